@@ -17,7 +17,7 @@ export interface ToolView {
   description: string;
   server: ServerName;
   /** The most that any call does. */
-  effect: 'read' | 'record' | 'edit' | 'guarded' | 'delegate';
+  effect: 'read' | 'record' | 'reveal' | 'edit' | 'guarded' | 'delegate';
   enabled: boolean;
   schema: FieldSchema;
   example?: Record<string, unknown> | undefined;

@@ -16,9 +16,10 @@ function readOnly({ name }: Tool, { root, added }: Workspace): DeckhandError {
 /** Returns if the access level or the user allows the call, and throws the way to allow it if not. */
 export async function authorize(tool: Tool, intent: Intent, context: ToolContext): Promise<Approval | undefined> {
   const { effect, detail = '' } = intent;
-  if (effect !== 'edit' && effect !== 'guarded') return undefined;
+  const changes = effect === 'edit' || effect === 'guarded';
+  if (!changes && effect !== 'reveal') return undefined;
   const workspace = await context.workspace();
-  if (workspace.access === 'read') throw readOnly(tool, workspace);
+  if (changes && workspace.access === 'read') throw readOnly(tool, workspace);
   if (workspace.access === 'full' || effect === 'edit') return undefined;
 
   const { session, signal } = context;
@@ -26,6 +27,6 @@ export async function authorize(tool: Tool, intent: Intent, context: ToolContext
   const approval = await requestApproval({ root: workspace.root, tool: tool.name, detail }, session.client, signal);
   // The user may have lowered the level while the question was open.
   const now = await chooseWorkspace(session, session.client.roots);
-  if (now.access === 'read') throw readOnly(tool, now);
+  if (changes && now.access === 'read') throw readOnly(tool, now);
   return approval;
 }

@@ -3,6 +3,7 @@ import { authorize } from './access';
 import { recordActivity, type ToolCall } from './activity';
 import { chooseWorkspace } from './choose-workspace';
 import { findTool } from './find-tool';
+import { withSecretsMasked } from './masked-answers';
 import type { Session, Workspace } from './session';
 import type { Tool, ToolContext, ToolResult } from './tool';
 import { parseArguments } from './tool-arguments';
@@ -42,6 +43,7 @@ async function dispatch(
     },
     authorize: async (intent) => void (call.approval = (await authorize(tool, intent, context)) ?? call.approval),
     linkChange: (changeId) => void (call.changeId = changeId),
+    reportShortfall: ({ code, message }) => void (call.error = { code, message, action: '' }),
     dispatch(inner, innerArguments) {
       passedOn = tool.effect === 'delegate';
       return dispatch(session, inner, innerArguments, signal, progress);
@@ -62,8 +64,9 @@ async function dispatch(
     if (isSwitchedOffAnywhere(tool.name)) requireSwitchedOn((await context.workspace().catch(() => undefined))?.root);
     const input = parseArguments(tool, rawArguments);
     const { effect, detail } = (await tool.intent?.(input, context)) ?? { effect: tool.effect };
-    await context.authorize({ effect, detail: effect === 'guarded' ? (detail ?? JSON.stringify(input)) : undefined });
-    return await tool.run(input, context);
+    const isAsked = effect === 'guarded' || effect === 'reveal';
+    await context.authorize({ effect, detail: isAsked ? (detail ?? JSON.stringify(input)) : undefined });
+    return await withSecretsMasked({ tool, effect, context }, () => tool.run(input, context));
   } catch (thrown) {
     const error = signal.aborted ? new DeckhandError('cancelled', 'The call was cancelled.', 'Call it again.') : thrown;
     call.error = describeError(error);

@@ -33,7 +33,13 @@ export function createMcpServer(definition: ServerDefinition, options: ServeOpti
   };
   const server = new ProtocolServer({ name: definition.name, version: VERSION }, { capabilities, instructions });
   const closing = new AbortController();
-  const session: Session = { definition, options, client: clientPeer(server), closed: closing.signal };
+  const session: Session = {
+    id: crypto.randomUUID(),
+    definition,
+    options,
+    client: clientPeer(server),
+    closed: closing.signal,
+  };
   server.onclose = () => closing.abort();
 
   server.answer(ListToolsRequestSchema, async () => ({ tools: (await publishedTools(definition)).map(describeTool) }));

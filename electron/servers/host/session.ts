@@ -27,6 +27,8 @@ export interface ClientPeer {
 
 /** One client's connection. Tools keep per-connection state in a WeakMap keyed by it. */
 export interface Session {
+  /** Tells this caller from every other, also from a second window of the same client. */
+  id: string;
   definition: ServerDefinition;
   options: ServeOptions;
   client: ClientPeer;

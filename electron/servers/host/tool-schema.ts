@@ -44,6 +44,7 @@ export function describeTool(tool: Tool) {
   const hints = {
     read: { readOnlyHint: true, openWorldHint: false },
     record: { destructiveHint: false, openWorldHint: false },
+    reveal: undefined,
     edit: { openWorldHint: false },
     guarded: undefined,
     delegate: undefined,

@@ -4,11 +4,12 @@ import type { Session, Workspace } from './session';
 /**
  * What a call does, which decides who may make it:
  * - `read` changes nothing, and `record` writes only Deckhand's own data: allowed at every level.
+ * - `reveal` shows secrets unmasked: needs approval below `full`.
  * - `edit` changes workspace files: refused at `read`.
  * - `guarded` runs code, reaches the network or discards work: needs approval at `ask`.
  * - `delegate` only passes the call on to another tool, which is checked in its turn.
  */
-export type Effect = 'read' | 'record' | 'edit' | 'guarded' | 'delegate';
+export type Effect = 'read' | 'record' | 'reveal' | 'edit' | 'guarded' | 'delegate';
 
 export interface Intent {
   effect: Effect;
@@ -24,6 +25,15 @@ export interface Availability {
 
 export type ToolResult = object;
 
+/** How a call failed that still has an answer to give, such as a command that exited with 1. */
+export interface Shortfall {
+  code: string;
+  message: string;
+  exitCode?: number;
+  /** The end of what the command printed. */
+  output?: string;
+}
+
 export interface ToolContext {
   session: Session;
   signal: AbortSignal;
@@ -35,6 +45,8 @@ export interface ToolContext {
   authorize(intent: Intent): Promise<void>;
   /** Links this call's activity to an entry of the change journal. */
   linkChange(changeId: number): void;
+  /** Records this call as failed, though it answers with `ok`. */
+  reportShortfall(shortfall: Shortfall): void;
   /** Tells a client that asked for progress. `step` must rise from one report to the next. */
   progress(step: number, message: string): void;
   /** Calls another tool through the same validation, access check and activity record. */

@@ -8,6 +8,7 @@ import { describeSteps } from './diff';
 import { guardedSteps } from './guarded-paths';
 import { beginChange, type ChangeOrigin, finishChange, forgetChange, stepsOf, unfinishedChanges } from './journal';
 import { readOnlyWorkspacesIn, refuseReadOnlyWorkspaces } from './read-only-workspaces';
+import { guardSecrets } from './secret-steps';
 import {
   firstStale,
   isMove,
@@ -136,6 +137,7 @@ export async function changeFiles<Planned extends Plan>(
   const review = ({ steps }: Plan) => (access === 'full' ? undefined : reviewOf(root, steps));
   const first = await plan();
   refuseReadOnlyWorkspaces(root, locationsOf(root, first.steps));
+  await guardSecrets(context, first.steps);
   const approved = review(first);
   if (approved) await context.authorize({ effect: 'guarded', detail: approved });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { GENERATED_FOLDERS } from '@/code-index/walk';
 import { enclosingProject } from '@/platform/project-roots';
-import { dataFolderGlobs } from '@/platform/ripgrep';
+import { dataFolderGlobs, type RipgrepRun, streamRipgrep } from '@/platform/ripgrep';
 import type { Glob } from './glob';
 
 export const SCAN_TIME_LIMIT_MS = 15_000;
@@ -49,6 +49,16 @@ export function scanArguments(root: string, scope: Scope, glob?: Glob): string[]
     // To ripgrep, `-` is standard input.
     ...(glob?.base && glob.base !== '-' ? ['--', glob.base] : []),
   ];
+}
+
+/** Runs a ripgrep search, given by `args`, over the files in scope. Output comes in pieces, and files in any order. */
+export function searchFiles(
+  root: string,
+  { scope, glob, args, signal }: { scope: Scope; glob: Glob | undefined; args: string[]; signal: AbortSignal },
+  onOutput: (text: string) => void,
+): Promise<RipgrepRun> {
+  const limits = { timeoutMs: SCAN_TIME_LIMIT_MS, signal };
+  return streamRipgrep(root, [...args, ...scanArguments(root, scope, glob)], limits, onOutput);
 }
 
 /** For an empty answer, which could otherwise be taken for proof that there is nothing. */

@@ -36,6 +36,7 @@ export async function openToolbox(
 ): Promise<Toolbox> {
   const session: Session = {
     ...parent,
+    id: crypto.randomUUID(),
     options: { ...parent.options, root },
     client: { ...parent.client, name: () => `${parent.client.name()} (${name} subagent)` },
     closed: signal,

@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
-import { streamRipgrep } from '@/platform/ripgrep';
 import { defineTool } from '../../host/tool';
 import { excerpt, fitting } from '../reply-size';
 import { FirstMatches } from '../scan/first-matches';
 import { parseGlob, withGlobTimeLimit } from '../scan/glob';
-import { dotted, globField, SCAN_TIME_LIMIT_MS, scanArguments, scanErrors, scanFields, emptyHint } from '../scan/scope';
+import { dotted, globField, scanErrors, scanFields, searchFiles, emptyHint } from '../scan/scope';
 
 const MAX_LINE_BYTES = 500;
 const MAX_OFFSET = 10_000;
@@ -96,13 +95,8 @@ export const searchText = defineTool({
     const found = new FirstMatches(wanted, input.context_lines, inScope);
     const take = (text: string): void => (glob ? withGlobTimeLimit(() => found.add(text)) : found.add(text));
 
-    const args = [...searchArguments(input, wanted), ...scanArguments(root, input, glob)];
-    const { cutShort, stderr, exitCode } = await streamRipgrep(
-      root,
-      args,
-      { timeoutMs: SCAN_TIME_LIMIT_MS, signal },
-      take,
-    );
+    const args = searchArguments(input, wanted);
+    const { cutShort, stderr, exitCode } = await searchFiles(root, { scope: input, glob, args, signal }, take);
     if (exitCode === 2 && /^rg: (regex |the literal|compiled regex|PCRE2|pattern)/.test(stderr)) {
       throw invalidQuery(input.query, stderr);
     }
