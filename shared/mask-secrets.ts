@@ -1,6 +1,8 @@
 import { findNamedSecrets } from './named-secrets';
+import { type Masked, maskSpans, mergeSpans, type Span, spansOf } from './secret-spans';
+import { findManifestSecrets } from './manifest-secrets';
 
-export const MASK = '[REDACTED]';
+export { MASK } from './secret-spans';
 
 const TOKEN_SHAPES = [
   /(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
@@ -36,26 +38,21 @@ const PATTERNS = [
   /(<(?:[Pp]assword|[Pp]assphrase|[Ss]ecret|[Aa]pi[Kk]ey)>)(?![$%{[])[^\s<]{4,500}(?=<\/)/g,
 ];
 
-/** Replaces credentials with `[REDACTED]`, in time linear in the input. Line numbers stay the same. */
-export function maskSecrets(input: string): { text: string; count: number } {
-  let count = 0;
-  function mask(secret: string): string {
-    count += 1;
-    return MASK + secret.replace(/[^\n]+/g, '');
-  }
-
-  let text = input.replace(KEY_BLOCK, (block, header: string, body: string, footer?: string) => {
-    if (footer && KEY_MATERIAL.test(body)) return mask(block);
-    const lines = KEY_LINES.exec(body)?.[0];
-    return lines ? mask(lines) + block.slice(header.length + lines.length) : block;
-  });
-  for (const pattern of PATTERNS) text = text.replace(pattern, (_, context: string) => context + mask(''));
-
-  let masked = '';
-  let position = 0;
-  for (const [start, end] of findNamedSecrets(text)) {
-    masked += text.slice(position, start) + mask('');
-    position = end;
-  }
-  return { text: masked + text.slice(position), count };
+function findKeyBlocks(text: string): Span[] {
+  return [...text.matchAll(KEY_BLOCK)].flatMap(
+    ({ 0: block, 1: header = '', 2: body = '', 3: footer, index }): Span[] => {
+      if (footer && KEY_MATERIAL.test(body)) return [[index, index + block.length]];
+      const lines = KEY_LINES.exec(body)?.[0];
+      return lines ? [[index, index + header.length + lines.length]] : [];
+    },
+  );
 }
+
+/** Where the credentials of any text are, in order, in time linear in the input. */
+export function findSecrets(text: string): Span[] {
+  const found = [findKeyBlocks(text), findNamedSecrets(text), findManifestSecrets(text)];
+  return mergeSpans(text, [...found, ...PATTERNS.map((pattern) => spansOf(pattern, text))].flat());
+}
+
+/** Replaces credentials with `[REDACTED]`. Line numbers stay the same. */
+export const maskSecrets = (text: string): Masked => maskSpans(text, findSecrets(text));

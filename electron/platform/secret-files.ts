@@ -1,13 +1,68 @@
-const ENV_FILE = /(^|\/)\.env[._-][^/]*$|\.env$/i;
-export const ENV_TEMPLATE = /(^|\/)\.env[._-]([^/]*\.)?(example|sample|template|dist)$/i;
-const KEY_FILE =
-  /(^|\/)(id_(rsa|dsa|ecdsa|ed25519)|credentials(\.json)?|\.(git-credentials|netrc|pgpass|pypirc|dev\.vars))$|\.(pem|key|p12|pfx|jks|tfstate)$/i;
+export const ENV_TEMPLATE =
+  /(^|\/)(\.env[._-]([^/]*[._-])?(example|sample|template|dist)|(example|sample|template)\.env)$/i;
+
+/** How a file that holds credentials is laid out, which says what in it is a name and what a value. */
+export type CredentialFormat =
+  | 'variables'
+  | 'shell'
+  | 'key'
+  | 'strings'
+  | 'yaml'
+  | 'netrc'
+  | 'pgpass'
+  | 'urls'
+  | 'registry';
+
+const named = (names: RegExp, endings = /(?!)/): RegExp =>
+  new RegExp(`(?:^|/)(?:${names.source})$|\\.(?:${endings.source})$`, 'i');
+
+const CREDENTIAL_FILES: [CredentialFormat, RegExp][] = [
+  [
+    'variables',
+    named(/\.env[._-][^/]*|\.dev\.vars(\.[\w-]+)?|\.flaskenv|\.secrets|credentials|\.s3cfg|\.boto|\.my\.cnf/, /env/),
+  ],
+  ['variables', named(/\.cargo\/credentials\.toml|\.streamlit\/secrets\.toml|rclone\.conf/)],
+  [
+    'key',
+    named(
+      /id_(rsa|dsa|ecdsa|ed25519)([_-][\w-]+)?|\.vault[_-](token|pass(word)?)(\.txt)?/,
+      /pem|key|ppk|p8|p12|pfx|jks|keystore/,
+    ),
+  ],
+  [
+    'strings',
+    named(/\.?credentials(\.tfrc)?\.json|\.docker\/config\.json|\.dockercfg|\.dockerconfigjson/, /tfstate(\.backup)?/),
+  ],
+  [
+    'strings',
+    named(
+      /(client_secret|service[_-]?account[_-]?key|[^/]*firebase-adminsdk)[^/]*\.json|(service[_-]account|application_default_credentials)\.json/,
+    ),
+  ],
+  ['yaml', named(/kubeconfig(\.ya?ml)?|\.kube\/config/, /kubeconfig/)],
+  ['netrc', named(/[._]netrc/)],
+  ['pgpass', named(/\.pgpass|pgpass\.conf|\.htpasswd/)],
+  ['urls', named(/\.git-credentials/)],
+  ['registry', named(/\.pypirc/)],
+];
+
 /** Teams commit these, though some hold a token. */
-const SETTINGS_FILE = /(^|\/)\.(envrc|npmrc|handover\.yml)$/i;
+const SETTINGS_FILES: [CredentialFormat, RegExp][] = [
+  ['shell', named(/\.envrc(\.local)?/)],
+  ['strings', named(/(?!)/, /tfvars(\.json)?/)],
+  ['registry', named(/\.npmrc|\.handover\.yml/)],
+];
+
+const formatIn = (files: [CredentialFormat, RegExp][], path: string): CredentialFormat | undefined =>
+  ENV_TEMPLATE.test(path) ? undefined : files.find(([, pattern]) => pattern.test(path))?.[0];
+
+export function credentialFormatOf(path: string): CredentialFormat | undefined {
+  const slashed = path.replaceAll('\\', '/');
+  return formatIn(CREDENTIAL_FILES, slashed) ?? formatIn(SETTINGS_FILES, slashed);
+}
 
 /** Whether the file exists to hold credentials, and so does not belong in a repository. */
-export const isCredentialFile = (path: string): boolean =>
-  KEY_FILE.test(path) || (ENV_FILE.test(path) && !ENV_TEMPLATE.test(path));
+export const isCredentialFile = (path: string): boolean => formatIn(CREDENTIAL_FILES, path) !== undefined;
 
-/** Whether the file stays out of the index and is shown to no provider. */
-export const isSecretFile = (path: string): boolean => isCredentialFile(path) || SETTINGS_FILE.test(path);
+/** Whether the file's name alone says that its values are secret. It stays out of the index and is shown to no provider. */
+export const isSecretFile = (path: string): boolean => credentialFormatOf(path) !== undefined;
