@@ -42,6 +42,7 @@ export function toolCases({ cwd: project_path, path, symbol, nextEdit, url, run 
     discover_tools: { query: 'replace text in a file' },
     get_tool_details: { tool_name: 'git_manage' },
     invoke_tool: { tool_name: 'process_manage', arguments: { action: 'list' } },
+    invoke_read_tool: { tool_name: 'process_manage', arguments: { action: 'list' } },
     memory_save: () => ({ project_path, stack: 'Python', summary: `Wrote ${fresh()}.`, next_actions: 'Test it.' }),
     memory_get: { project_path },
     memory_history: { project_path, query: 'wrote' },

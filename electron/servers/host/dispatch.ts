@@ -1,13 +1,16 @@
 import { DeckhandError, describeError, type Failure, failure } from '@shared/errors';
-import { authorize } from './access';
+import { authorize, requireReading } from './access';
 import { recordActivity, type ToolCall } from './activity';
 import { chooseWorkspace } from './choose-workspace';
 import { findTool } from './find-tool';
 import { withSecretsMasked } from './masked-answers';
+import { NO_PROGRESS, type Progress } from './progress';
 import type { Session, Workspace } from './session';
 import type { Tool, ToolContext, ToolResult } from './tool';
 import { parseArguments } from './tool-arguments';
 import { isSwitchedOffAnywhere, switchedOff } from './tool-switches';
+
+const WAITING = { panel: 'Waiting for approval in the Deckhand panel', client: 'Waiting for approval' };
 
 function recordable({ recordedArguments }: Tool, rawArguments: unknown): unknown {
   if (!recordedArguments) return rawArguments;
@@ -20,7 +23,8 @@ async function dispatch(
   tool: Tool,
   rawArguments: unknown,
   signal: AbortSignal,
-  progress: ToolContext['progress'],
+  progress: Progress,
+  onlyReads = false,
 ): Promise<ToolResult> {
   const startedAt = performance.now();
   const call: Omit<ToolCall, 'durationMs'> = {
@@ -35,18 +39,22 @@ async function dispatch(
   const context: ToolContext = {
     session,
     signal,
-    progress,
+    progress: progress.report,
     workspace: () => (workspace ??= chooseWorkspace(session, session.client.roots)),
     attributeTo(project) {
       call.root = project;
       requireSwitchedOn(project);
     },
-    authorize: async (intent) => void (call.approval = (await authorize(tool, intent, context)) ?? call.approval),
+    async authorize(intent) {
+      if (onlyReads) requireReading(tool, intent);
+      const approval = await authorize(tool, intent, context, (place) => progress.waitFor(place && WAITING[place]));
+      call.approval = approval ?? call.approval;
+    },
     linkChange: (changeId) => void (call.changeId = changeId),
     reportShortfall: ({ code, message }) => void (call.error = { code, message, action: '' }),
     dispatch(inner, innerArguments) {
       passedOn = tool.effect === 'delegate';
-      return dispatch(session, inner, innerArguments, signal, progress);
+      return dispatch(session, inner, innerArguments, signal, progress, onlyReads || tool.onlyReads);
     },
   };
 
@@ -83,7 +91,7 @@ export async function callTool(
   name: string,
   rawArguments: unknown,
   signal: AbortSignal,
-  progress: ToolContext['progress'] = () => {},
+  progress = NO_PROGRESS,
 ): Promise<{ ok: true } | Failure> {
   try {
     const tool = await findTool(session.definition, name);

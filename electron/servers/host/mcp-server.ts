@@ -43,16 +43,9 @@ export function createMcpServer(definition: ServerDefinition, options: ServeOpti
   server.onclose = () => closing.abort();
 
   server.answer(ListToolsRequestSchema, async () => ({ tools: (await publishedTools(definition)).map(describeTool) }));
-  server.answer(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+  server.answer(CallToolRequestSchema, async ({ params }, { signal }, progress) => {
     const { callTool } = await loadDispatch();
-    const { _meta: { progressToken } = {} } = params;
-    const answer = await callTool(session, params.name, params.arguments, signal, (progress, message) => {
-      if (progressToken === undefined) return;
-      // A client that has gone needs no progress.
-      sendNotification({ method: 'notifications/progress', params: { progressToken, progress, message } }).catch(
-        () => {},
-      );
-    });
+    const answer = await callTool(session, params.name, params.arguments, signal, progress);
     return {
       content: [{ type: 'text', text: JSON.stringify(answer) }, ...imagesOf(answer)],
       ...(!answer.ok && { isError: true }),

@@ -2,11 +2,21 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { ErrorCode, type RequestId, type Result } from '@modelcontextprotocol/sdk/types.js';
 import type * as z from 'zod';
 import { describeIssues } from '@shared/validation';
+import { beatingProgress, NO_PROGRESS, type Progress } from './progress';
 
 type Handler = NonNullable<Server['fallbackRequestHandler']>;
 type RequestContext = Parameters<Handler>[1];
 
 const refusal = (code: ErrorCode, message: string): Error => Object.assign(new Error(message), { code });
+
+function progressOf({ _meta: { progressToken } = {}, sendNotification }: RequestContext): Progress {
+  if (progressToken === undefined) return NO_PROGRESS;
+  return beatingProgress((progress, message) => {
+    const params = { progressToken, progress, message };
+    // A client that has gone needs no progress.
+    sendNotification({ method: 'notifications/progress', params }).catch(() => {});
+  });
+}
 
 /** The SDK's server, put right where it departs from the specification, and aware of the requests in progress. */
 export class ProtocolServer extends Server {
@@ -22,12 +32,16 @@ export class ProtocolServer extends Server {
   /** In place of `setRequestHandler`, which reports bad parameters as an internal error. */
   answer<Schema extends z.ZodObject<{ method: z.ZodLiteral<string> }>>(
     schema: Schema,
-    work: (request: z.output<Schema>, context: RequestContext) => Promise<Result>,
+    work: (request: z.output<Schema>, context: RequestContext, progress: Progress) => Promise<Result>,
   ): void {
     this.handlers.set(schema.shape.method.value, (request, context) => {
       const parsed = schema.safeParse(request);
       if (!parsed.success) throw refusal(ErrorCode.InvalidParams, describeIssues(parsed.error));
-      const answer = work(parsed.data, context).finally(() => this.inProgress.delete(answer));
+      const progress = progressOf(context);
+      const answer = work(parsed.data, context, progress).finally(() => {
+        progress.end();
+        this.inProgress.delete(answer);
+      });
       this.inProgress.set(answer, context);
       return answer;
     });

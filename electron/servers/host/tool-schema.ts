@@ -48,6 +48,6 @@ export function describeTool(tool: Tool) {
     edit: { openWorldHint: false },
     guarded: undefined,
     delegate: undefined,
-  }[effect];
+  }[tool.onlyReads ? 'read' : effect];
   return { name, description, inputSchema: inputSchemaOf(tool), annotations: hints };
 }

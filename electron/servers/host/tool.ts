@@ -47,7 +47,7 @@ export interface ToolContext {
   linkChange(changeId: number): void;
   /** Records this call as failed, though it answers with `ok`. */
   reportShortfall(shortfall: Shortfall): void;
-  /** Tells a client that asked for progress. `step` must rise from one report to the next. */
+  /** Tells a client that asked for progress. The host itself reports that a long call is alive. */
   progress(step: number, message: string): void;
   /** Calls another tool through the same validation, access check and activity record. */
   dispatch(tool: Tool, rawArguments: unknown): Promise<ToolResult>;
@@ -62,6 +62,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   example?: z.input<Input>;
   /** The most that any call does. */
   effect: Effect;
+  /** For a `delegate` that passes on only calls which change nothing. */
+  onlyReads?: boolean;
   /** Narrows `effect` to what one call does. */
   intent?(input: z.output<Input>, context: ToolContext): Intent | Promise<Intent>;
   /** What is left of a tool that can edit or run things at access level `read`, such as `dry runs`. */

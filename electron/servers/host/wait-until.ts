@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const POLL_MS = 20;
-/** Most clients give up on a call after a minute. */
+/** Some clients end a call after a minute whatever its progress, and these waits can all be taken up again. */
 const MAX_WAIT_MS = 50_000;
 
 /** Reads state that any process may change until `isReady`, or until the call must answer with what there is. */

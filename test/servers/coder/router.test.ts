@@ -64,9 +64,9 @@ test('discover_tools puts the right tool first for everyday phrasing', async () 
   });
 });
 
-test('the four definitions stay under 2,000 bytes', async () => {
+test('the five definitions stay under 2,000 bytes', async () => {
   const { tools } = await (await workspace()).client.listTools();
-  expect(tools).toHaveLength(4);
+  expect(tools).toHaveLength(5);
   expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(2000);
 });
 

@@ -176,8 +176,10 @@ test('no answer means no', async () => {
   openPanel();
   vi.useFakeTimers({ toFake: ['setTimeout'] });
   const action = { root: '/project', tool: 'terminal_exec', detail: 'make' };
-  const waiting = requestApproval(action, { name: () => 'agent' } as any, new AbortController().signal);
-  vi.advanceTimersByTime(120_000);
+  const waiting = requestApproval(action, { name: () => 'agent' } as any, new AbortController().signal, () => {});
+  vi.advanceTimersByTime(599_000);
+  expect(listPendingApprovals()).toHaveLength(1);
+  vi.advanceTimersByTime(1000);
   vi.useRealTimers();
   await expect(waiting).rejects.toMatchObject({ code: 'approval_timeout' });
   expect(listPendingApprovals()).toEqual([]);

@@ -8,7 +8,7 @@ import { SAMPLE_FILES, sandbox } from '../../support/sandbox';
 const QUESTIONS = ['qa_stream_start', 'qa_stream_status', 'qa_stream_resume', 'qa_stream_cancel'];
 const MEMORY = ['memory_get', 'memory_save', 'memory_history'];
 const DOCS = ['semantic_search', 'regenerate_docs', 'regenerate_docs_status'];
-const ROUTER = ['get_capabilities', 'discover_tools', 'get_tool_details', 'invoke_tool'];
+const ROUTER = ['get_capabilities', 'discover_tools', 'get_tool_details', 'invoke_read_tool', 'invoke_tool'];
 
 test.for([
   [

@@ -71,6 +71,7 @@ export const processManage = defineTool({
   effect: 'guarded',
   async intent({ action, process_id, input, close_stdin }, context) {
     // Stopping ends only what this same connection started.
+    if (action === 'stop') return { effect: 'record' };
     if (action !== 'write') return { effect: 'read' };
     const { line, cwd } = chosenCommand(context.session, process_id).spec;
     const others = { write_to_it: input, close_stdin: close_stdin || undefined };

@@ -2,6 +2,6 @@ import type { Tool } from '../../host/tool';
 import { discoverTools } from './discover-tools';
 import { getCapabilities } from './get-capabilities';
 import { getToolDetails } from './get-tool-details';
-import { invokeTool } from './invoke-tool';
+import { invokeReadTool, invokeTool } from './invoke-tool';
 
-export const routerTools: Tool[] = [getCapabilities, discoverTools, getToolDetails, invokeTool];
+export const routerTools: Tool[] = [getCapabilities, discoverTools, getToolDetails, invokeReadTool, invokeTool];

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { findTool } from '../../host/find-tool';
 import { defineTool } from '../../host/tool';
 import { inputSchemaOf, type JsonSchema } from '../../host/tool-schema';
+import { invokerOf } from './invoker';
 
 function describeField(schema: JsonSchema): object {
   const { type, description, default: fallback, properties, required: _required, items, ...constraints } = schema;
@@ -30,6 +31,12 @@ export const getToolDetails = defineTool({
   async run({ tool_name }, { session }) {
     const tool = await findTool(session.definition, tool_name);
     const { name, description, example } = tool;
-    return { tool_name: name, description, arguments: describeFields(inputSchemaOf(tool)), example };
+    return {
+      tool_name: name,
+      description,
+      call_with: invokerOf(tool),
+      arguments: describeFields(inputSchemaOf(tool)),
+      example,
+    };
   },
 });

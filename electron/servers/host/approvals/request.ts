@@ -11,7 +11,11 @@ import { addRule, hasRule } from './rules';
 /** Who allowed a call. */
 export type Approval = 'rule' | 'panel' | 'client';
 
-const WAIT_MS = 120_000;
+/** Told where the question is shown, and undefined once it is no longer open. */
+export type OnWait = (place: 'panel' | 'client' | undefined) => void;
+
+/** Long enough for a person to come back to their desk. Progress keeps the client waiting. */
+const WAIT_MS = 600_000;
 const POLL_MS = 50;
 const MAX_DETAIL_LENGTH = 100_000;
 
@@ -21,13 +25,12 @@ const LABELS: Record<Answer, string> = {
   always: 'Always allow exactly this in this workspace',
 };
 
-/** Undefined if no panel is open, or the last one closes without answering. */
+/** Undefined if the last panel closes without answering. */
 async function askPanel(
   { root, tool, detail }: Action,
   client: string,
   signal: AbortSignal,
 ): Promise<Answer | undefined> {
-  if (!isInboxOpen()) return undefined;
   const database = approvalsDatabase();
   const { marker, release } = holdMarker();
   try {
@@ -47,16 +50,25 @@ async function askPanel(
   }
 }
 
-async function ask(action: Action, client: ClientPeer, signal: AbortSignal) {
+async function ask(action: Action, client: ClientPeer, signal: AbortSignal, onWait: OnWait) {
   const shown = { ...action, detail: withVisibleControls(action.detail) };
-  const answer = await askPanel(shown, withVisibleControls(client.name()), signal);
-  if (answer) return { by: 'panel', answer } as const;
+  if (isInboxOpen()) {
+    onWait('panel');
+    const answer = await askPanel(shown, withVisibleControls(client.name()), signal);
+    if (answer) return { by: 'panel', answer } as const;
+  }
+  onWait('client');
   const question = `Allow ${shown.tool} in ${shown.root}?\n\n${shown.detail}`;
   return { by: 'client', answer: await client.choose(question, LABELS, signal) } as const;
 }
 
 /** Asks the panel if one is open, else the client's user. Anything but a yes throws. */
-export async function requestApproval(action: Action, client: ClientPeer, cancelled: AbortSignal): Promise<Approval> {
+export async function requestApproval(
+  action: Action,
+  client: ClientPeer,
+  cancelled: AbortSignal,
+  onWait: OnWait,
+): Promise<Approval> {
   const { root, tool, detail } = action;
   if (detail.length > MAX_DETAIL_LENGTH) {
     throw new DeckhandError(
@@ -74,8 +86,8 @@ export async function requestApproval(action: Action, client: ClientPeer, cancel
       'Tell the user that it needs their approval, and call it again when they are ready.',
     );
   const { by, answer } = await withDeadline({ seconds: WAIT_MS / 1000, signal: cancelled, late }, (waiting) =>
-    ask(action, client, waiting),
-  );
+    ask(action, client, waiting, onWait),
+  ).finally(() => onWait(undefined));
 
   if (answer === 'always') addRule(action);
   if (answer === 'always' || answer === 'once') return by;
