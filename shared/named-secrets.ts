@@ -1,115 +1,171 @@
 // Finds secrets that have no shape of their own, by the name they are given. In code and prose the same names are
 // mostly followed by types, variables and words, so the name, the punctuation and the value are weighed together.
 
-/** The end of a name, what joins it to a value, and the value's opening quote. */
-const NAME_END =
-  /(pass(?:w(?:or)?d|phrase)?|pwd|secret|token|key(?:_base)?|credentials?|auth|sig(?:nature)?|session(?:_?id)?)(?:\\?["'`]\]?|\*\*)?([ \t]{0,20}(?:=>|:=|=(?![=~])|:(?!:)(?:\*\*)?)[ \t]{0,20}| is |(?<=--[a-z-]{3,30}) )(?:[br]?(\\?["'`]))?/gi;
+import { type Bond, jointAt } from './secret-joints';
+import { kindOfName, LAST_WORD, type NameKind } from './secret-names';
+import type { Span } from './secret-spans';
+import { isPlaceholder, isUnguessable, looksRandom, type TextKind } from './secret-values';
 
-const PASSWORD_NAME = /pass(?:w(?:or)?d|phrase)$|pwd$|(?:db|smtp|mail|user|admin)_?pass$/i;
-const SECRET_NAME =
-  /secret$|(?:api|access|secret|private|account|signing|encryption|master|license)[ _-]?key(?:_base)?$|(?:auth|access|api|refresh|bearer|session|bot|private)[ _-]?token$/i;
-/** In upper case these name a credential, unless they are a parser's or a language model's. */
-const SECRET_VARIABLE = /^(?!(?:[BE]OS|PAD|UNK|SEP|CLS|MASK|START|END|NEXT)_)[A-Z\d_]*(?:TOKEN|_PASS)$/;
-
-const PLACEHOLDER =
-  /^[$%<{[(@#*&!=\\](?![\w!@#$%^&*]*\d[\w!@#$%^&*]*$)|^\$[A-Z_\d]+$|[$#]\{|^(?:[x*.…_-]+$|your|process\.env|env[:.]|https?:\/\/|~?\.{0,2}\/[a-z._-]+(?:\/|$))|(?:\.{3}|…|[_-]here)$|^[A-Z]+(?:_[A-Z]+)+$/;
-const TYPE_OR_WORD =
-  /^(?:u?int\d+\w*|base(?:32|58|64)\w*|(?:hmac|sha|aes|rsa|[hre]s|utf|ed|argon|pbkdf|oauth)-?\d+[\w-]{0,5}|bytes\d*|string|boolean|number|object|true|false|null|none|undefined|unknown|optional|required|missing|invalid|hidden|redacted|\d+\.\d+\.\d+)$/i;
 const CLASS_NAME = /^[A-Z]\w*(?:Key|Token|Secret)[A-Za-z]*$/;
 const WORD_AND_NUMBER = /^(?!tok)(?=.{8})[a-z]+\d[a-z\d]*$/;
 const CALL = /^[A-Za-z_.]*[([]/;
 const EXPRESSION = /^[A-Za-z_$][\w$]*(?:[?!]?(?:\.|::|->)[A-Za-z_$][\w$]*)+[!?]?$/;
+/** The key of a message or a setting, a route, or a selector. */
+const KEY_PATH = /^[#./]?[A-Za-z_-]+(?:[.#/:][A-Za-z_-]+)+$/;
+const NAMES_A_SECRET = /pass(?:word|phrase)|secret|token|key|auth/i;
 
-/** Only this much of a value is judged, which keeps a long run of names and values linear. */
+/** Only this much of a value is judged, and of the text before a name, which keeps a long run of them linear. */
 const JUDGED_LENGTH = 80;
 const MAX_NAME_LENGTH = 48;
 
+const OPENING_QUOTE = /[br@]?\\?(?:"""|'''|["'`])/y;
 const VALUE = {
   bare: /[^\s"'`,;&(){}<>[\]\\]*/y,
   shell: /[^\s"'`]*/y,
-  '"': /(?:[^\n"\\]|\\[^\n"]|\\"(?![,}\]])){0,4096}/y,
-  "'": /[^\n']*/y,
-  '`': /[^\n`]*/y,
+  connection: /[^\s"'`;<\\]*/y,
+  config: /\S*/y,
+  element: /[^\s<]*/y,
+  fallback: /[^\s}]*/y,
+  '"': /(?:[^\r\n"\\]|\\[^\r\n"]|\\"(?![,}\]])){0,4096}/y,
+  '\\"': /[^\r\n"\\]*/y,
+  "'": /(?:[^\r\n'\\]|\\.){0,4096}/y,
+  '`': /[^\r\n`]*/y,
 };
 
-function valueAt(pattern: RegExp, text: string, start: number): string {
+function textAt(pattern: RegExp, text: string, start: number): string {
   pattern.lastIndex = start;
   return pattern.exec(text)?.[0] ?? '';
 }
 
-function nameEndingAt(text: string, end: number): string {
-  let start = end;
-  while (start > 0 && end - start < MAX_NAME_LENGTH && /[\w-]/.test(text.charAt(start - 1))) start -= 1;
+function nameStart(text: string, wordStart: number): number {
+  let start = wordStart;
+  while (start > 0 && wordStart - start < MAX_NAME_LENGTH && /[\w-]/.test(text.charAt(start - 1))) start -= 1;
   // `API key` is one name.
-  if (/^(?:api|ess|ret|uth) $/i.test(text.slice(Math.max(0, start - 4), start)) && end - start <= 5) {
-    return `${nameEndingAt(text, start - 1)} ${text.slice(start, end)}`;
-  }
-  return text.slice(start, end);
+  const isSecondWord = start === wordStart && /^(?:api|ess|ret|uth) $/i.test(text.slice(Math.max(0, start - 4), start));
+  return isSecondWord ? nameStart(text, start - 2) : start;
 }
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[_ -]/g, '');
 
-/** Long, and switching between letters and digits as no identifier does. */
-function looksRandom(value: string): boolean {
-  return value.length >= 16 && /^[\w+/=%.~-]+$/.test(value) && (value.match(/\d[A-Za-z]/g)?.length ?? 0) >= 3;
-}
+/** Whether code that ends so is inside a string or a comment. */
+const isInProse = (lead: string): boolean =>
+  /(?:^|\s)(?:\/\/|#|\/?\*)/.test(lead) || /["'`]/.test(lead.replace(/"[^"]*"|'[^']*'|`[^`]*`/g, ''));
 
 interface Assignment {
   name: string;
+  nameKind: NameKind;
+  bond: Bond;
   joint: string;
   isQuoted: boolean;
   value: string;
-  /** The characters before the name and after the value. */
-  before: string;
+  /** The line before the name, and the text after the value. */
+  lead: string;
   after: string;
 }
 
-function isSecret({ name, joint, isQuoted, value, before, after }: Assignment): boolean {
-  if (value.length < 4 || PLACEHOLDER.test(value) || lettersOf(name).endsWith(lettersOf(value))) return false;
-  if (!isQuoted && (/[([]/.test(after) || (EXPRESSION.test(value) && !looksRandom(value)))) return false;
-  const isPassword = PASSWORD_NAME.test(name) && !/^(?:OLD)?PWD$/.test(name);
-  if (!isPassword && !SECRET_NAME.test(name) && !SECRET_VARIABLE.test(name)) {
-    // A lower-case `key` or `signature` is a credential only in a URL.
-    const isPublic = /pub/i.test(name) || (/(?:[kK]ey|[sS]ig|ure)$/.test(name) && !/[?&]/.test(before));
-    return !isPublic && (looksRandom(value) || (/token$/i.test(name) && WORD_AND_NUMBER.test(value)));
-  }
-  if (TYPE_OR_WORD.test(value) || (!isQuoted && joint !== '=' && CLASS_NAME.test(value))) return false;
+const isSetting = ({ name, joint, lead }: Assignment): boolean =>
+  joint === '=' && (name === name.toUpperCase() || name.startsWith('-') || /[?&;]$|-D[\w.]*$/.test(lead));
 
-  const isVariable = name === name.toUpperCase();
-  const isSetting = joint === '=' && (isVariable || name.startsWith('--') || /[?&;]/.test(before));
-  const namesItself = /pass(?:word|phrase)|secret|token|key/i.test(value);
-  if (isQuoted) return /\s/.test(value) ? !namesItself && (isSetting || /phrase$/i.test(name)) : /[!-~]{4}/.test(value);
+const startsLine = (lead: string): boolean => /^\s*(?:[#-]\s*)?[\w.]*$/.test(lead);
+
+/** A `token` or a `key` is a credential only if its value looks like one. */
+function isGenerated({ name, nameKind, bond, value, lead, isQuoted }: Assignment): boolean {
+  if (
+    nameKind === 'token' &&
+    (WORD_AND_NUMBER.test(value) || ((isQuoted || bond === 'stated') && isUnguessable(value)))
+  )
+    return true;
+  if (!looksRandom(value)) return false;
+  if (/[?&]$/.test(lead)) return true;
+  // Alone, `key` is mostly followed by an id or a path.
+  if (/^key$/i.test(name)) return /[a-z]/.test(value) && /^(?=.*[A-Z])(?:base64:)?[A-Za-z\d+/]{24,}=*$/.test(value);
+  return !/(?:[sS]ig|ure)$/.test(name);
+}
+
+/** A value without quotes is a secret where a config file or a note has it, and a variable where code does. */
+function isBareSecret(assignment: Assignment, { syntax }: TextKind): boolean {
+  const { name, nameKind, joint, value, lead, after } = assignment;
+  const isPassword = nameKind === 'password';
+  if (syntax === 'config' && startsLine(lead) && /^[ \t]*(?:$|[\r\n#])/.test(after)) return true;
+  if (joint !== '=' && CLASS_NAME.test(value)) return false;
+  if (looksRandom(value) || isSetting(assignment)) return true;
   if (/\d/.test(value)) return isPassword || /[a-z]/i.test(value) || value.length >= 8;
-  if (isSetting) return true;
-  // Only a word is left: a secret where a config file or a note has it, a variable where code does.
-  const endsStatement = joint === '=' ? /^\s?$/.test(after) : joint.startsWith(':') && /^[\r\n]?$/.test(after);
   if (isPassword && /[a-z][!@#$%^*+]+[a-z]/i.test(value)) return true;
-  return endsStatement && (isVariable || (isPassword && !namesItself)) && /^[a-z][a-z-]{5,}(?<!ed|ing)$/.test(value);
+  if (joint === ' ') return isPassword && /^(?:--)?(?:requirepass|masterauth)$/.test(name) && !/^ [a-z]/.test(after);
+  const endsStatement = joint === '=' ? /^(?:\s|$)/.test(after) : joint.startsWith(':') && /^(?:[\r\n]|$)/.test(after);
+  const canHoldWord = name === name.toUpperCase() || (isPassword && !NAMES_A_SECRET.test(value));
+  return endsStatement && canHoldWord && /^[a-z][a-z-]{4,}(?<!ed|ing)$/.test(value);
+}
+
+function isSecret(assignment: Assignment, kind: TextKind): boolean {
+  const { name, nameKind, bond, isQuoted, value, lead, after } = assignment;
+  if (value.length < (bond === 'stated' ? 1 : isQuoted ? 3 : 4) || isPlaceholder(value)) return false;
+  if (value.length > 2 && lettersOf(name).endsWith(lettersOf(value))) return false;
+  // One branch of `shown ? 'password' : 'text'`.
+  if (/\s\? ["']?[\w.]*$/.test(lead) && /^["']? :/.test(assignment.joint)) return false;
+  if (!isQuoted && bond === 'assigned' && !(kind.syntax === 'config' && startsLine(lead))) {
+    if (/^[([]/.test(after) || (EXPRESSION.test(value) && !looksRandom(value))) return false;
+    if (kind.syntax === 'code' && !isInProse(lead) && !(looksRandom(value) && /\d/.test(value))) return false;
+  }
+  if ((kind.isMadeUp || bond === 'near') && !isUnguessable(value)) return false;
+  if (nameKind === 'token' || nameKind === 'key') return isGenerated(assignment);
+
+  if (looksRandom(value)) return true;
+  const isMessage = (KEY_PATH.test(value) && NAMES_A_SECRET.test(value)) || /^\D*[^ -~]\D*$/.test(value);
+  if (isMessage && bond !== 'stated' && name !== name.toUpperCase()) return false;
+  if (/\s/.test(value)) {
+    const isVariable = name === name.toUpperCase();
+    return (
+      (bond === 'stated' && isVariable) ||
+      (!NAMES_A_SECRET.test(value) && (isSetting(assignment) || /phrase$/i.test(name)))
+    );
+  }
+  return isQuoted || bond === 'stated' || isBareSecret(assignment, kind);
+}
+
+/** What ends a value that has no quotes. */
+function barePattern(name: string, joint: string, lead: string, rest: string, { syntax }: TextKind): RegExp {
+  if (/\$\{[\w.-]*$/.test(lead) || joint.includes('${')) return VALUE.fallback;
+  if (joint.endsWith('>') && !joint.endsWith('=>')) return VALUE.element;
+  if (joint === '=' && lead.endsWith(';')) return VALUE.connection;
+  if ((syntax === 'config' && startsLine(lead)) || /\n.*value: $|\n +$/.test(joint)) return VALUE.config;
+  const isShellWord = joint === '=' && name === name.toUpperCase() && /(?:^|\s)$/.test(lead) && !CALL.test(rest);
+  return isShellWord ? VALUE.shell : VALUE.bare;
 }
 
 /** The start and end of each value that its name shows to be a secret, in order. */
-export function findNamedSecrets(text: string): [start: number, end: number][] {
-  const found: [number, number][] = [];
-  NAME_END.lastIndex = 0;
-  for (let match = NAME_END.exec(text); match; match = NAME_END.exec(text)) {
-    const [, ending = '', joint = '', quote] = match;
-    const start = NAME_END.lastIndex;
-    const nameEnd = match.index + ending.length;
-    const name = nameEndingAt(text, nameEnd);
-    const before = text.charAt(nameEnd - name.length - 1);
+export function findNamedSecrets(text: string, kind: TextKind): Span[] {
+  const found: Span[] = [];
+  LAST_WORD.lastIndex = 0;
+  for (let match = LAST_WORD.exec(text); match; match = LAST_WORD.exec(text)) {
+    const [from, nameEnd] = [nameStart(text, match.index), LAST_WORD.lastIndex];
+    const name = text.slice(from, match.index) + match[1];
+    const before = text.slice(Math.max(0, from - JUDGED_LENGTH), from);
+    // The name of a call may be on the line above its first argument.
+    const lead = before.slice(before.lastIndexOf('\n') + 1);
+    const joined = jointAt(text, nameEnd, name, () => (/\(\s+["']$/.test(before) ? before : lead));
+    const nameKind = joined && kindOfName(name);
+    if (!joined || !nameKind) continue;
+
+    const joint = text.slice(nameEnd, joined.end);
+    const quote = textAt(OPENING_QUOTE, text, joined.end);
+    const start = joined.end + quote.length;
     // In `"password: " + input` the quote closes a string.
-    if (quote && /[\s,;)]/.test(text.charAt(start))) continue;
+    if (quote && /^(?:\s|[,;)]|[.+]\s?\$|\+\w+[+;)])/.test(text.slice(start, start + 40))) continue;
 
     const rest = text.slice(start, start + JUDGED_LENGTH);
-    const isShellWord = joint === '=' && name === name.toUpperCase() && /^\s?$/.test(before) && !CALL.test(rest);
-    const pattern = quote ? VALUE[quote.slice(-1) as '"' | "'" | '`'] : isShellWord ? VALUE.shell : VALUE.bare;
-    const trim = (value: string): string => (quote ? value : value.replace(/(?<!\.)[.,;:)]$/, ''));
-    const value = trim(valueAt(pattern, rest, 0));
-    const after = text.charAt(start + value.length);
-    if (!isSecret({ name, joint, isQuoted: quote !== undefined, value, before, after })) continue;
+    const pattern = quote
+      ? VALUE[quote.endsWith('\\"') ? '\\"' : (quote.slice(-1) as '"' | "'" | '`')]
+      : barePattern(name, joint, lead, rest, kind);
+    const endsSentence = !quote && (pattern === VALUE.bare || (pattern === VALUE.shell && kind.syntax !== 'config'));
+    const trim = (value: string): string => (endsSentence ? value.replace(/(?<!\.)[.,;:)]$/, '') : value);
+    const value = trim(textAt(pattern, rest, 0));
+    const after = text.slice(start + value.length, start + value.length + 8);
+    if (!isSecret({ name, nameKind, bond: joined.bond, joint, isQuoted: quote !== '', value, lead, after }, kind))
+      continue;
 
-    NAME_END.lastIndex = start + trim(valueAt(pattern, text, start)).length;
-    found.push([start, NAME_END.lastIndex]);
+    LAST_WORD.lastIndex = start + trim(textAt(pattern, text, start)).length;
+    found.push([start, LAST_WORD.lastIndex]);
   }
   return found;
 }

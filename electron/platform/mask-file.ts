@@ -2,10 +2,14 @@ import { findSecrets } from '@shared/mask-secrets';
 import { type Masked, maskSpans, mergeSpans, type Span } from '@shared/secret-spans';
 import { findCredentialValues } from './credential-values';
 import { type CredentialFormat, credentialFormatOf } from './secret-files';
+import { isTranslation, textKindOf } from './text-kind';
 
-/** Files that tools save under any name. */
+/** Files whose name does not settle it. */
 function formatByContent(path: string, text: string): CredentialFormat | undefined {
   if (text.startsWith('PuTTY-User-Key-File-')) return 'key';
+  // A plain list of secrets, and not a manifest, template, workflow or schema about them.
+  const isList = /(?:^|[/\\])secrets\.(?:json|ya?ml)$/i.test(path) && !isTranslation(path);
+  if (isList && !/\b(?:apiVersion|jobs|paths|schema|name)"?:|\{\{|<%/.test(text)) return 'yaml';
   if (/\.json$/i.test(path)) {
     return /^\s*\{\s*"(?:type": ?"(?:service_account|authorized_user)"|auths":)/.test(text) ? 'strings' : undefined;
   }
@@ -17,7 +21,7 @@ function formatByContent(path: string, text: string): CredentialFormat | undefin
 /** Where `maskFile` masks: offsets into `text`, in order and apart. Each span becomes one mask and its own line breaks. */
 export function secretSpans(path: string, text: string): Span[] {
   const format = credentialFormatOf(path) ?? formatByContent(path, text);
-  const spans = findSecrets(text);
+  const spans = findSecrets(text, textKindOf(path));
   return format ? mergeSpans(text, [...spans, ...findCredentialValues(format, text)]) : spans;
 }
 

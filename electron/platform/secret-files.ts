@@ -1,5 +1,7 @@
+import { isTranslation } from './text-kind';
+
 export const ENV_TEMPLATE =
-  /(^|\/)(\.env[._-]([^/]*[._-])?(example|sample|template|dist)|(example|sample|template)\.env)$/i;
+  /(^|\/)(\.env[._-]([^/]*[._-])?(example|sample|template|dist)([._-][^/]*)?|([^/]*[._-])?(example|sample|template)\.env)$/i;
 
 /** How a file that holds credentials is laid out, which says what in it is a name and what a value. */
 export type CredentialFormat =
@@ -19,7 +21,7 @@ const named = (names: RegExp, endings = /(?!)/): RegExp =>
 const CREDENTIAL_FILES: [CredentialFormat, RegExp][] = [
   [
     'variables',
-    named(/\.env[._-][^/]*|\.dev\.vars(\.[\w-]+)?|\.flaskenv|\.secrets|credentials|\.s3cfg|\.boto|\.my\.cnf/, /env/),
+    named(/\.env[._-][^/]*|\.dev\.vars(\.[\w-]+)?|\.flaskenv|\.secrets|\.?credentials|\.s3cfg|\.boto|\.my\.cnf/, /env/),
   ],
   ['variables', named(/\.cargo\/credentials\.toml|\.streamlit\/secrets\.toml|rclone\.conf/)],
   [
@@ -29,10 +31,7 @@ const CREDENTIAL_FILES: [CredentialFormat, RegExp][] = [
       /pem|key|ppk|p8|p12|pfx|jks|keystore/,
     ),
   ],
-  [
-    'strings',
-    named(/\.?credentials(\.tfrc)?\.json|\.docker\/config\.json|\.dockercfg|\.dockerconfigjson/, /tfstate(\.backup)?/),
-  ],
+  ['strings', named(/\.?credentials(\.tfrc)?\.json|\.docker\/config\.json|\.dockercfg|\.dockerconfigjson/, /tfstate/)],
   [
     'strings',
     named(
@@ -53,13 +52,16 @@ const SETTINGS_FILES: [CredentialFormat, RegExp][] = [
   ['registry', named(/\.npmrc|\.handover\.yml/)],
 ];
 
-const formatIn = (files: [CredentialFormat, RegExp][], path: string): CredentialFormat | undefined =>
-  ENV_TEMPLATE.test(path) ? undefined : files.find(([, pattern]) => pattern.test(path))?.[0];
+const BACKUP = /(?:~|(?:\.\d+)?\.(?:bak|backup|old|orig|save))$/i;
 
-export function credentialFormatOf(path: string): CredentialFormat | undefined {
-  const slashed = path.replaceAll('\\', '/');
-  return formatIn(CREDENTIAL_FILES, slashed) ?? formatIn(SETTINGS_FILES, slashed);
+function formatIn(files: [CredentialFormat, RegExp][], path: string): CredentialFormat | undefined {
+  const original = path.replaceAll('\\', '/').replace(BACKUP, '');
+  const format = files.find(([, pattern]) => pattern.test(original))?.[0];
+  return ENV_TEMPLATE.test(original) || (format === 'strings' && isTranslation(path)) ? undefined : format;
 }
+
+export const credentialFormatOf = (path: string): CredentialFormat | undefined =>
+  formatIn(CREDENTIAL_FILES, path) ?? formatIn(SETTINGS_FILES, path);
 
 /** Whether the file exists to hold credentials, and so does not belong in a repository. */
 export const isCredentialFile = (path: string): boolean => formatIn(CREDENTIAL_FILES, path) !== undefined;

@@ -8,7 +8,7 @@ import { findSignals } from './signals';
 import { familyOf, SourceText } from './source-text';
 
 /** Raising it has every file read again. */
-export const FACTS_VERSION = 10;
+export const FACTS_VERSION = 11;
 
 /** What the documents need from one file's text. A fact with nothing to report is left out. */
 export type FileFacts = Partial<

@@ -1,17 +1,19 @@
 import { basename, posix } from 'node:path';
 import type { JobProgress } from '@shared/jobs';
+import { maskSecrets } from '@shared/mask-secrets';
 import { type ProjectConfig, readProjectConfig } from '@/platform/project-config';
 import { type Delivery, readDelivery } from './delivery';
 import { type Commit, commitsByPath, type History, readHistory } from './history';
 import { findLocks, type Lock } from './manifests/locks';
 import type { Manifest } from './manifests/manifest';
 import { readManifests } from './manifests/read-manifests';
+import { MaskedFiles } from './masked-files';
 import { findModules, type Module } from './modules';
 import { type Passage, readProse } from './prose';
-import { RepositoryFiles } from './repository-files';
+import type { RepositoryFiles } from './repository-files';
 import { loadSourceFiles, type SourceFile } from './source-files';
 
-/** Everything that static analysis knows about a repository. */
+/** Everything that static analysis knows about a repository, with its secrets masked. */
 export interface Project {
   name: string;
   config: ProjectConfig;
@@ -44,7 +46,7 @@ export async function analyseProject(root: string, options: AnalysisOptions = {}
     readHistory(root, config.output, { full: options.fullHistory }),
     loadSourceFiles(root, { force: options.noCache, onProgress: options.onProgress }),
   ]);
-  const repository = new RepositoryFiles(root, files.map(({ path }) => path).toSorted());
+  const repository = new MaskedFiles(root, files.map(({ path }) => path).toSorted());
   repository.problems.push(...problems);
   const manifests = await readManifests(repository);
   const product = files.filter(({ role, language }) => role === 'product' && language);
@@ -54,7 +56,7 @@ export async function analyseProject(root: string, options: AnalysisOptions = {}
     ?.name?.replace(/\/v\d+$/, '')
     .replace(/^[\w-]+(\.[\w-]+)+\/(.*\/)?/, '');
   return {
-    name: config.project.name ?? declaredName ?? basename(root),
+    name: maskSecrets(config.project.name ?? declaredName ?? basename(root)).text,
     config,
     repository,
     files,
