@@ -1,4 +1,4 @@
-import { Activity, SearchX } from 'lucide-react';
+import { Activity, SearchX, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { WorkspaceView } from '@shared/contract/workspaces';
 import { navigate, setParams, useParams } from '../data/navigation';
@@ -11,8 +11,9 @@ import { PagedList } from '../ui/paged-list';
 import { SearchField } from '../ui/search-field';
 import { CallDetail } from './call-detail';
 import { CallLine } from './call-line';
+import { connectionName } from './connection';
 
-const OUTCOMES = { succeeded: 'Succeeded', failed: 'Failed', changed: 'Changed files' };
+const OUTCOMES = { running: 'Running', succeeded: 'Succeeded', failed: 'Failed', changed: 'Changed files' };
 
 const asOptions = (names: string[] = []): [string, string][] => names.map((name) => [name, name]);
 
@@ -36,8 +37,8 @@ function NoCalls({ isFiltered }: { isFiltered: boolean }): ReactNode {
 }
 
 export function ActivityScreen({ workspaces }: { workspaces: WorkspaceView[] }): ReactNode {
-  const { call, root, client, tool, query, outcome } = useParams();
-  const filter = { root, client, tool, query, outcome: outcome as keyof typeof OUTCOMES | undefined };
+  const { call, root, client, caller, tool, query, outcome } = useParams();
+  const filter = { root, client, caller, tool, query, outcome: outcome as keyof typeof OUTCOMES | undefined };
   const filterBy = (param: keyof typeof filter) => ({
     value: filter[param],
     onChange: (value: string | undefined) => setParams({ [param]: value }),
@@ -64,6 +65,12 @@ export function ActivityScreen({ workspaces }: { workspaces: WorkspaceView[] }):
           all="All clients"
           options={asOptions(names?.clients)}
         />
+        {caller && (
+          <Button aria-label="Show every connection" onClick={() => setParams({ caller: undefined })}>
+            {connectionName(caller)}
+            <X />
+          </Button>
+        )}
         <Filter {...filterBy('tool')} label="Filter by tool" all="All tools" options={asOptions(names?.tools)} />
         <Filter
           {...filterBy('outcome')}

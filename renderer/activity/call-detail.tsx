@@ -11,9 +11,14 @@ import { Diff } from '../ui/diff';
 import { Facts } from '../ui/facts';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
+import { Output } from '../ui/output';
 import { Status } from '../ui/status';
 import { Ago, formatDuration } from '../ui/time';
+import { Connection } from './connection';
+import { OUTCOMES } from './outcomes';
 
+/** Finding that there is nobody to ask takes a moment too. */
+const NOTICEABLE_WAIT_MS = 100;
 const APPROVERS = { rule: 'A rule', panel: 'You, in the panel', client: 'You, in the client' };
 
 function Change({ id }: { id: number }): ReactNode {
@@ -46,12 +51,12 @@ function Change({ id }: { id: number }): ReactNode {
 export function CallDetail({ id }: { id: number }): ReactNode {
   return (
     <section className="detail" aria-label="Call">
-      <Loaded query={useQuery('activity.get', { id }, [], { keepPrevious: true })}>
+      <Loaded query={useQuery('activity.get', { id }, ['activity'], { keepPrevious: true })}>
         {(call) => (
           <>
             <div className="row">
               <h2>{call.tool}</h2>
-              <Status tone={call.errorCode ? 'bad' : 'good'}>{call.errorCode ? 'Failed' : 'Succeeded'}</Status>
+              <Status tone={OUTCOMES[call.outcome].tone}>{OUTCOMES[call.outcome].label}</Status>
               <span className="grow" />
               <Button look="plain" aria-label="Close" onClick={() => setParams({ call: undefined })}>
                 <X />
@@ -59,10 +64,16 @@ export function CallDetail({ id }: { id: number }): ReactNode {
             </div>
             <Facts
               facts={{
-                Client: call.client,
+                Client: (
+                  <>
+                    {call.client} <Connection id={call.caller} />
+                  </>
+                ),
                 Workspace: call.root && <span title={call.root}>{folderName(call.root)}</span>,
-                When: <Ago at={call.at} />,
-                Took: formatDuration(call.durationMs),
+                Started: <Ago at={call.at} />,
+                Took: call.durationMs === null ? null : formatDuration(call.durationMs),
+                'Waited for approval': call.waitedMs >= NOTICEABLE_WAIT_MS ? formatDuration(call.waitedMs) : null,
+                'Exit code': call.exitCode,
                 'Allowed by': call.approval && APPROVERS[call.approval],
               }}
             />
@@ -71,9 +82,24 @@ export function CallDetail({ id }: { id: number }): ReactNode {
                 {call.errorMessage} <code className="muted">{call.errorCode}</code>
               </p>
             )}
+            {call.output && (
+              <>
+                <h3>End of the output</h3>
+                <Output label="End of the output">
+                  <code>{call.output}</code>
+                </Output>
+              </>
+            )}
             {call.changeId && <Change key={call.changeId} id={call.changeId} />}
             <h3>Arguments</h3>
             <Data label="Arguments" value={JSON.parse(call.arguments)} />
+            {call.caller && (
+              <div className="row">
+                <Button onClick={() => setParams({ caller: call.caller ?? undefined })}>
+                  Show only this connection
+                </Button>
+              </div>
+            )}
           </>
         )}
       </Loaded>

@@ -1,17 +1,23 @@
-import { Check, FilePen, X } from 'lucide-react';
+import { FilePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CallRow } from '@shared/contract/activity';
 import { folderName } from '@shared/folder-name';
 import { Ago, formatDuration } from '../ui/time';
 import './activity.css';
+import { Connection } from './connection';
+import { OUTCOMES } from './outcomes';
 
-function Outcome({ call: { errorCode, changeId } }: { call: CallRow }): ReactNode {
-  if (errorCode) return <X className="bad" aria-label="Failed" />;
-  return changeId ? (
-    <FilePen className="edited" aria-label="Changed files" />
-  ) : (
-    <Check className="good" aria-label="Succeeded" />
-  );
+function Outcome({ call: { outcome, changeId } }: { call: CallRow }): ReactNode {
+  if (outcome === 'succeeded' && changeId) return <FilePen className="edited" aria-label="Changed files" />;
+  const { Icon, tone, label } = OUTCOMES[outcome];
+  return <Icon className={tone} aria-label={label} />;
+}
+
+function OutcomeTag({ call: { outcome, errorCode, exitCode } }: { call: CallRow }): ReactNode {
+  if (outcome === 'succeeded') return null;
+  const { tone, label } = OUTCOMES[outcome];
+  const failure = errorCode === 'command_failed' ? `exit ${exitCode}` : errorCode;
+  return <span className={`tag ${tone}`}>{outcome === 'failed' ? failure : label}</span>;
 }
 
 /** One call in a list: a single line where there is room, else two. */
@@ -20,14 +26,13 @@ export function CallLine({ call }: { call: CallRow }): ReactNode {
     <span className="call-line">
       <Outcome call={call} />
       <span className="what clip">
-        <strong>{call.tool}</strong> {call.errorCode && <span className="tag bad">{call.errorCode}</span>}{' '}
-        <span className="mono muted">{call.gist}</span>
+        <strong>{call.tool}</strong> <OutcomeTag call={call} /> <span className="mono muted">{call.gist}</span>
       </span>
       <span className="who muted small clip">
-        {call.client}
+        {call.client} <Connection id={call.caller} />
         {call.root && ` · ${folderName(call.root)}`}
       </span>
-      <span className="took muted small">{formatDuration(call.durationMs)}</span>
+      <span className="took muted small">{call.durationMs !== null && formatDuration(call.durationMs)}</span>
       <span className="when muted small">
         <Ago at={call.at} />
       </span>

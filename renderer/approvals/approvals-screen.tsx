@@ -70,7 +70,11 @@ export function ApprovalsScreen({ workspace: { name, access } }: { workspace: Wo
             <Inbox waiting={waiting} />
           ) : (
             <div className="card">
-              <Empty icon={ShieldCheck} title="Nothing is waiting" text={`In ${name}: ${ACCESS_DESCRIPTIONS[access]}`}>
+              <Empty
+                icon={ShieldCheck}
+                title="Nothing is waiting"
+                text={`In ${name}: ${ACCESS_DESCRIPTIONS[access]}${access === 'full' ? '' : ' Seeing a secret needs your approval.'}`}
+              >
                 <Button onClick={() => navigate({ screen: 'tools' })}>Change the access level</Button>
               </Empty>
             </div>

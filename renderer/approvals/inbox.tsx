@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { ApprovalRequest } from '@shared/contract/approvals';
 import { folderName } from '@shared/folder-name';
+import { Connection } from '../activity/connection';
 import { request } from '../data/bridge';
 import { useAction } from '../data/use-action';
 import { Button } from '../ui/button';
@@ -25,7 +26,7 @@ function Countdown({ until }: { until: string }): ReactNode {
 }
 
 function RequestCard({ approval }: { approval: ApprovalRequest }): ReactNode {
-  const { id, client, tool, root, detail, expiresAt } = approval;
+  const { id, client, caller, tool, root, detail, reveals, expiresAt } = approval;
   const action = useAction();
   const armed = useElapsed(ARMING_MS);
   const reply = (answer: 'once' | 'always' | 'deny') => (): void =>
@@ -38,7 +39,8 @@ function RequestCard({ approval }: { approval: ApprovalRequest }): ReactNode {
         <Monogram name={client} />
         <div className="grow">
           <p>
-            <strong>{client}</strong> wants to use <code>{tool}</code> in <strong>{folderName(root)}</strong>
+            <strong>{client}</strong> <Connection id={caller} /> wants to {reveals ? 'see secrets with' : 'use'}{' '}
+            <code>{tool}</code> in <strong>{folderName(root)}</strong>
           </p>
           <p className="muted small clip" title={root}>
             {root}

@@ -20,18 +20,24 @@ const LEADING_FIELDS = 2;
 
 const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
 
-function Result({ run: { answer, images, durationMs } }: { run: ToolRun }): ReactNode {
+function Result({ run: { answer, shortfall, images, durationMs } }: { run: ToolRun }): ReactNode {
   const action = useAction();
+  const succeeded = answer.ok && !shortfall;
   return (
     <section className="stack" aria-label="Result" ref={reveal}>
       <div className="row">
-        <Status tone={answer.ok ? 'good' : 'bad'}>
-          {answer.ok ? 'Succeeded' : 'Failed'} in {formatDuration(durationMs)}
+        <Status tone={succeeded ? 'good' : 'bad'}>
+          {succeeded ? 'Succeeded' : 'Failed'} in {formatDuration(durationMs)}
         </Status>
         <span className="grow" />
         <CopyButton label="Copy JSON" text={() => JSON.stringify(answer, null, 2)} action={action} />
       </div>
       <ErrorNotice error={action.error ?? (answer as Partial<Failure>).error} />
+      {shortfall && (
+        <p className="notice bad">
+          {shortfall.message} <code className="muted">{shortfall.code}</code>
+        </p>
+      )}
       {images.map(({ data, mimeType }, index) => (
         <img key={index} src={`data:${mimeType};base64,${data}`} alt="What the tool returned" />
       ))}

@@ -5,12 +5,18 @@ export interface CallRow {
   id: number;
   at: string;
   client: string;
+  /** The id of the client's connection, which tells two of its windows apart. */
+  caller: string | null;
   root: string | null;
   tool: string;
   /** The arguments in one line. */
   gist: string;
-  durationMs: number;
+  /** `waiting` is for approval. A call that is `interrupted` lost its client or its server. */
+  outcome: 'running' | 'waiting' | 'succeeded' | 'failed' | 'interrupted';
+  /** Without the wait for approval. Unknown until the call ends, and if its server was killed. */
+  durationMs: number | null;
   errorCode: string | null;
+  exitCode: number | null;
   changeId: number | null;
 }
 
@@ -18,6 +24,9 @@ export interface CallDetail extends CallRow {
   /** JSON, with secrets masked. */
   arguments: string;
   errorMessage: string | null;
+  /** The end of what a failed command printed, with secrets masked. */
+  output: string | null;
+  waitedMs: number;
   approval: 'rule' | 'panel' | 'client' | null;
 }
 
@@ -36,9 +45,10 @@ export const activityChannels = {
     pageInput.extend({
       root: filter,
       client: filter,
+      caller: filter,
       tool: filter,
       query: filter,
-      outcome: z.enum(['succeeded', 'failed', 'changed']).optional(),
+      outcome: z.enum(['running', 'succeeded', 'failed', 'changed']).optional(),
     }),
   ),
   'activity.names': channel<{ clients: string[]; tools: string[] }>()(noInput),

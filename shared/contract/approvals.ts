@@ -12,6 +12,10 @@ export interface ApprovalRule {
 
 export interface ApprovalRequest extends ApprovalRule {
   client: string;
+  /** The id of the client's connection. */
+  caller: string | null;
+  /** The call changes nothing, but would show secrets to the agent. */
+  reveals: boolean;
   expiresAt: string;
 }
 

@@ -26,6 +26,8 @@ export interface ToolView {
 export interface ToolRun {
   /** As an agent gets it, a failure included. */
   answer: { ok: boolean };
+  /** How a call failed that still has an answer, such as a command that exited with 1. */
+  shortfall?: { code: string; message: string } | undefined;
   images: { data: string; mimeType: string }[];
   durationMs: number;
 }

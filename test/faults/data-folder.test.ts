@@ -29,11 +29,11 @@ test.for(CASES)('a data folder that is %s %s stops writes, and no read', async (
     'src/refund.ts',
   );
   expect((await agent.invoke('read_files', { paths: ['README.md'] })).files[0].content).toContain('Shop');
-  expect((await agent.invoke('terminal_exec', { command: 'echo fine' })).stdout).toBe('fine\n');
   expect((await agent.call('get_capabilities')).access).toBe('full');
   expect((await box.run(['handoff', 'show'], { cwd: root })).stdout).toContain('first');
 
   const refused = { error: { code: 'io_error', action: expect.stringMatching(/space|write/) } };
+  expect(await agent.invoke('terminal_exec', { command: 'echo unrecorded' })).toMatchObject(refused);
   expect(await agent.save('refused')).toMatchObject(refused);
   expect(await agent.edit('README.md', 'small', 'large')).toMatchObject(refused);
   expect(await agent.call('regenerate_docs', { target: 'search-index' })).toMatchObject(refused);
@@ -41,6 +41,7 @@ test.for(CASES)('a data folder that is %s %s stops writes, and no read', async (
 
   if (fault === 'full') disk.free();
   else disk.remount('rw');
+  expect((await agent.invoke('terminal_exec', { command: 'echo fine' })).stdout).toBe('fine\n');
   expect((await agent.save('second')).ok).toBe(true);
   expect((await agent.edit('README.md', 'small', 'large')).ok).toBe(true);
   expect((await (await connect()).recall()).handoff.summary).toBe('second');

@@ -3,7 +3,7 @@ import type { ChangeTopic } from '@shared/contract/topics';
 import { dataPath } from '@/platform/paths';
 import { type Database, sql } from '@/platform/sqlite';
 import { watchable } from '@/platform/windows-files';
-import { activityDatabase } from '@/servers/host/activity';
+import { activityDatabase, sweepAbandonedCalls } from '@/servers/host/activity';
 import { approvalsDatabase } from '@/servers/host/approvals/database';
 import { listPendingApprovals } from '@/servers/host/approvals/inbox';
 import { jobsDatabase } from '@/servers/host/jobs/job-store';
@@ -24,9 +24,9 @@ function revisionOf(database: () => Database): unknown {
   }
 }
 
-/** A process that is killed writes nothing, so its jobs and requests end only when somebody looks. */
+/** A process that is killed writes nothing, so its jobs, requests and calls end only when somebody looks. */
 function sweepAbandoned(): void {
-  for (const sweep of [jobsInFlight, listPendingApprovals]) {
+  for (const sweep of [jobsInFlight, listPendingApprovals, sweepAbandonedCalls]) {
     try {
       sweep();
     } catch {
@@ -59,6 +59,7 @@ export function followStores(announce: (topic: ChangeTopic) => void): void {
       revisions.set(topic, revision);
     }
   }
+  sweepAbandoned();
   poll();
   setInterval(poll, POLL_MS);
   setInterval(sweepAbandoned, SWEEP_MS);

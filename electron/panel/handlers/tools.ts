@@ -1,6 +1,7 @@
 import type { Handlers } from '@shared/contract/channel';
 import type { toolChannels, ToolRun } from '@shared/contract/tools';
 import { DeckhandError, messageOf } from '@shared/errors';
+import { SHORTFALL_KEY } from '@shared/shortfall';
 import type { Fleet } from '../fleet';
 
 /** Tools end their own waits; this only bounds one that never would. */
@@ -16,12 +17,14 @@ export function toolHandlers(fleet: Fleet): Handlers<typeof toolChannels> {
       try {
         const client = await (await fleet.of(root)).stdio.ready();
         const startedAt = performance.now();
-        const { content } = await client.callTool({ name, arguments: input }, undefined, {
+        const call = { name, arguments: input, _meta: { [SHORTFALL_KEY]: true } };
+        const { content, _meta: meta } = await client.callTool(call, undefined, {
           signal,
           timeout: TIMEOUT_MS,
         });
         const [{ text }, ...images] = content as [{ text: string }, ...ToolRun['images']];
-        return { answer: JSON.parse(text), images, durationMs: performance.now() - startedAt };
+        const shortfall = meta?.[SHORTFALL_KEY] as ToolRun['shortfall'];
+        return { answer: JSON.parse(text), shortfall, images, durationMs: performance.now() - startedAt };
       } catch (error) {
         if (error instanceof DeckhandError) throw error;
         if (signal.aborted)

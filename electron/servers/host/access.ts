@@ -1,5 +1,5 @@
 import { DeckhandError } from '@shared/errors';
-import type { Approval, OnWait } from './approvals/request';
+import type { Approval, Asking } from './approvals/request';
 import { chooseWorkspace } from './choose-workspace';
 import type { Workspace } from './session';
 import type { Intent, Tool, ToolContext } from './tool';
@@ -13,9 +13,14 @@ function readOnly({ name }: Tool, { root, added }: Workspace): DeckhandError {
   );
 }
 
-/** Throws unless the call changes nothing. A tool's declared read-only use may still bring our own index up to date. */
-export function requireReading(tool: Tool, { effect }: Intent): void {
-  if (effect === 'read' || effect === 'reveal' || (effect === 'record' && tool.readOnlyUse)) return;
+export const changesWorkspace = ({ effect }: Intent): boolean => effect === 'edit' || effect === 'guarded';
+
+/** A tool's declared read-only use may still bring our own index up to date. */
+export const onlyReads = ({ readOnlyUse }: Tool, { effect }: Intent): boolean =>
+  effect === 'read' || effect === 'reveal' || (effect === 'record' && readOnlyUse !== undefined);
+
+export function refuseUnlessReading(tool: Tool, intent: Intent): void {
+  if (onlyReads(tool, intent)) return;
   throw new DeckhandError(
     'not_read_only',
     `This call of ${tool.name} does more than read, so it was not run.`,
@@ -28,25 +33,22 @@ export async function authorize(
   tool: Tool,
   intent: Intent,
   context: ToolContext,
-  onWait: OnWait,
+  asking: Pick<Asking, 'gone' | 'onWait'>,
 ): Promise<Approval | undefined> {
   const { effect, detail = '' } = intent;
-  const changes = effect === 'edit' || effect === 'guarded';
+  const changes = changesWorkspace(intent);
   if (!changes && effect !== 'reveal') return undefined;
   const workspace = await context.workspace();
   if (changes && workspace.access === 'read') throw readOnly(tool, workspace);
   if (workspace.access === 'full' || effect === 'edit') return undefined;
 
   const { session, signal } = context;
+  const { root } = workspace;
   const { requestApproval } = await import('./approvals/request');
-  const approval = await requestApproval(
-    { root: workspace.root, tool: tool.name, detail },
-    session.client,
-    signal,
-    onWait,
-  );
-  // The user may have lowered the level while the question was open.
-  const now = await chooseWorkspace(session, session.client.roots);
+  const action = { root, tool: tool.name, detail, reveals: !changes };
+  const approval = await requestApproval(action, { ...asking, session, signal });
+  // The user may have lowered the level, or removed the workspace, while the question was open.
+  const now = await chooseWorkspace({ ...session, options: { root } }, session.client.roots);
   if (changes && now.access === 'read') throw readOnly(tool, now);
   return approval;
 }

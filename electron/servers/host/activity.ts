@@ -1,14 +1,19 @@
-import { type ErrorInfo, messageOf } from '@shared/errors';
-import { MASK, maskSecrets } from '@shared/mask-secrets';
-import { sharedDatabase, sql } from '@/platform/sqlite';
+import { DeckhandError, describeError, messageOf } from '@shared/errors';
+import { discardLock, holdMarker, isMarkerHeld } from '@/platform/process-lock';
+import { type Database, sharedDatabase, sql } from '@/platform/sqlite';
+import { isDamagedDatabase } from '@/platform/sqlite-file';
 import type { Approval } from './approvals/request';
+import { maskedEnd, type RecordedArguments, recordedArguments } from './recorded-text';
+import type { Shortfall } from './tool';
 
 const RETAINED_CALLS = 100_000;
 const WRITE_DELAY_MS = 50;
-const MAX_TEXT_LENGTH = 2000;
-const MAX_ARGUMENTS_LENGTH = 16_000;
-const SECRET_NAME = /passw(or)?d|secret|token$|(api|access|private)[_-]?key|authorization/i;
+/** Calls come in bursts, which share one marker. */
+const MARKER_LINGER_MS = 1000;
 
+export const INTERRUPTED = { code: 'interrupted', message: 'The connection ended before the call did.' };
+
+/** An open row has the `marker` of its process. One whose process died is `abandoned`, and its duration unknown. */
 export const activityDatabase = sharedDatabase('activity.db', {
   migrations: [
     `CREATE TABLE calls (
@@ -16,62 +21,169 @@ export const activityDatabase = sharedDatabase('activity.db', {
        arguments TEXT NOT NULL, duration_ms REAL NOT NULL, error_code TEXT, error_message TEXT,
        change_id INTEGER, approval TEXT
      )`,
+    `ALTER TABLE calls ADD COLUMN caller TEXT;
+     ALTER TABLE calls ADD COLUMN state TEXT NOT NULL DEFAULT 'ended';
+     ALTER TABLE calls ADD COLUMN marker TEXT;
+     ALTER TABLE calls ADD COLUMN waited_ms REAL NOT NULL DEFAULT 0;
+     ALTER TABLE calls ADD COLUMN exit_code INTEGER;
+     ALTER TABLE calls ADD COLUMN output TEXT;
+     CREATE INDEX open_calls ON calls (marker) WHERE marker IS NOT NULL`,
   ],
 });
 
 export interface ToolCall {
   client: string;
+  /** The id of the connection. */
+  caller?: string;
   root: string | undefined;
   tool: string;
   rawArguments: unknown;
+  /** Without the wait for approval. */
   durationMs: number;
-  error?: ErrorInfo;
+  error?: Shortfall;
   /** The entry of the change journal that the call made. */
   changeId?: number;
   approval?: Approval;
 }
 
-function maskedExcerpt(text: string): string {
-  // Masks more than it keeps, so that the cut cannot leave half a secret unrecognised.
-  const masked = maskSecrets(text.slice(0, 2 * MAX_TEXT_LENGTH)).text;
-  return masked.length > MAX_TEXT_LENGTH ? `${masked.slice(0, MAX_TEXT_LENGTH)}…` : masked;
+export interface CallRecord extends ToolCall {
+  at: string;
+  state: 'running' | 'waiting' | 'ended';
+  waitedMs: number;
+  /** Once it has been written. */
+  id?: number;
+  masked?: RecordedArguments & { root: string | undefined };
 }
 
-function maskedArguments(rawArguments: unknown): string {
-  const json = JSON.stringify(rawArguments ?? {}, (name, value: unknown) => {
-    if (typeof value !== 'string') return value;
-    return SECRET_NAME.test(name) ? MASK : maskedExcerpt(value);
+const INSERT = `INSERT INTO calls (at, client, caller, root, tool, arguments, state, marker, duration_ms, waited_ms,
+    error_code, error_message, exit_code, output, change_id, approval)
+  VALUES (@at, @client, @caller, @root, @tool, @json, @state, @marker, @durationMs, @waitedMs,
+    @errorCode, @errorMessage, @exitCode, @output, @changeId, @approval)`;
+
+// The id alone could name another call's row in a database that was replaced meanwhile.
+const UPDATE = `UPDATE calls SET root = @root, arguments = @json, state = @state, marker = @marker,
+    duration_ms = @durationMs, waited_ms = @waitedMs, error_code = @errorCode, error_message = @errorMessage,
+    exit_code = @exitCode, output = @output, change_id = @changeId, approval = @approval
+  WHERE id = @id AND at = @at AND caller IS @caller`;
+
+const unwritten = new Set<CallRecord>();
+/** Those whose stored row says that they still run. */
+const storedOpen = new Set<CallRecord>();
+let held: ReturnType<typeof holdMarker> | undefined;
+let writing: NodeJS.Timeout | undefined;
+let lingering: NodeJS.Timeout | undefined;
+let hasSwept = false;
+
+function releaseMarker(): void {
+  held = void held?.release();
+}
+
+function writeRow(database: Database, call: CallRecord): number {
+  const { id, caller, root, state, error, changeId, approval } = call;
+  // Paths can be followed to a file of secrets only once the workspace is known.
+  if (!call.masked || call.masked.root !== root) call.masked = { root, ...recordedArguments(call.rawArguments, root) };
+  const { json, maskMessage } = call.masked;
+  const values = {
+    ...call,
+    caller,
+    json,
+    changeId,
+    approval,
+    marker: state === 'ended' ? null : (held ??= holdMarker()).marker,
+    errorCode: error?.code,
+    errorMessage: error && maskMessage(error.message),
+    exitCode: error?.exitCode,
+    output: error?.output ? maskedEnd(error.output) : null,
+  };
+  if (id !== undefined && sql(database, UPDATE).run(values).changes > 0) return id;
+  return Number(sql(database, INSERT).run(values).lastInsertRowid);
+}
+
+/** Ends the rows of processes that died, which could not do so themselves. */
+export function sweepAbandonedCalls(): void {
+  const database = activityDatabase();
+  const markers = sql<string>(database, 'SELECT DISTINCT marker FROM calls WHERE marker IS NOT NULL').pluck().all();
+  for (const marker of markers.filter((each) => !isMarkerHeld(each))) {
+    sql(
+      database,
+      "UPDATE calls SET state = 'abandoned', marker = NULL, error_code = ?, error_message = ? WHERE marker = ?",
+    ).run(INTERRUPTED.code, 'Its server was killed or crashed before the call ended.', marker);
+    discardLock(marker);
+  }
+}
+
+function writeRows(calls: CallRecord[]): void {
+  const database = activityDatabase();
+  if (!hasSwept) sweepAbandonedCalls();
+  hasSwept = true;
+  const write = database.transaction(() => {
+    const rows = calls.map((call) => ({ call, id: writeRow(database, call) }));
+    sql(database, 'DELETE FROM calls WHERE id <= last_insert_rowid() - ?').run(RETAINED_CALLS);
+    return rows;
   });
-  return json.length > MAX_ARGUMENTS_LENGTH ? JSON.stringify({ excerpt: maskedExcerpt(json) }) : json;
+  for (const { call, id } of write.immediate()) {
+    call.id = id;
+    if (call.state !== 'ended') storedOpen.add(call);
+  }
 }
 
-let unwritten: (ToolCall & { at: string })[] = [];
-
-function writeActivity(): void {
-  const calls = unwritten;
-  unwritten = [];
+function writeUnwritten(): void {
+  const calls = [...unwritten];
+  unwritten.clear();
+  writing = void clearTimeout(writing);
   if (calls.length === 0) return;
   try {
-    const database = activityDatabase();
-    const insert = sql(database, 'INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
-    const write = database.transaction(() => {
-      for (const { at, client, root, tool, rawArguments, durationMs, error, changeId, approval } of calls) {
-        const message = error && maskedExcerpt(error.message);
-        const input = maskedArguments(rawArguments);
-        insert.run(at, client, root, tool, input, durationMs, error?.code, message, changeId, approval);
-      }
-      sql(database, 'DELETE FROM calls WHERE id <= last_insert_rowid() - ?').run(RETAINED_CALLS);
-    });
-    write.immediate();
+    writeRows(calls);
+  } catch (error) {
+    if (!isDamagedDatabase(error)) throw error;
+    // An empty database has taken the place of the damaged one.
+    writeRows(calls);
+  } finally {
+    for (const call of calls) if (call.state === 'ended') storedOpen.delete(call);
+    clearTimeout(lingering);
+    if (held && storedOpen.size === 0) lingering = setTimeout(releaseMarker, MARKER_LINGER_MS).unref();
+  }
+}
+
+function tryWriting(): void {
+  try {
+    writeUnwritten();
   } catch (error) {
     console.error(`The activity record could not be written: ${messageOf(error)}`);
   }
 }
 
-process.on('exit', writeActivity);
+process.on('exit', () => {
+  tryWriting();
+  releaseMarker();
+});
 
-/** Written in batches after the reply has gone, so the record never slows or fails a call. */
+/** With the next batch, so that the record neither slows nor fails the call. A quick call is then written once. */
+export function writeSoon(call: CallRecord): void {
+  unwritten.add(call);
+  writing ??= setTimeout(tryWriting, WRITE_DELAY_MS).unref();
+}
+
+export function writeNow(call: CallRecord): void {
+  unwritten.add(call);
+  tryWriting();
+}
+
+/** For a call that must not run unless its row is stored. */
+export function writeOrRefuse(call: CallRecord): void {
+  unwritten.add(call);
+  try {
+    writeUnwritten();
+  } catch (error) {
+    const info = describeError(error);
+    throw DeckhandError.from({
+      ...info,
+      message: `The call could not be recorded, so it was not run: ${info.message}`,
+    });
+  }
+}
+
+/** Records something that is already over. */
 export function recordActivity(call: ToolCall): void {
-  if (unwritten.length === 0) setTimeout(writeActivity, WRITE_DELAY_MS).unref();
-  unwritten.push({ ...call, at: new Date().toISOString() });
+  writeSoon({ ...call, at: new Date(Date.now() - call.durationMs).toISOString(), state: 'ended', waitedMs: 0 });
 }

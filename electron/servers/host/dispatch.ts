@@ -1,87 +1,133 @@
 import { DeckhandError, describeError, type Failure, failure } from '@shared/errors';
-import { authorize, requireReading } from './access';
-import { recordActivity, type ToolCall } from './activity';
+import { maskSecrets } from '@shared/mask-secrets';
+import { authorize, changesWorkspace, onlyReads, refuseUnlessReading } from './access';
+import { INTERRUPTED } from './activity';
 import { chooseWorkspace } from './choose-workspace';
 import { findTool } from './find-tool';
 import { withSecretsMasked } from './masked-answers';
 import { NO_PROGRESS, type Progress } from './progress';
+import { RunningCall } from './running-call';
 import type { Session, Workspace } from './session';
-import type { Tool, ToolContext, ToolResult } from './tool';
+import type { Intent, Shortfall, Tool, ToolContext, ToolResult } from './tool';
 import { parseArguments } from './tool-arguments';
 import { isSwitchedOffAnywhere, switchedOff } from './tool-switches';
 
 const WAITING = { panel: 'Waiting for approval in the Deckhand panel', client: 'Waiting for approval' };
+
+/** The way back to whoever made a request. */
+export interface Requester {
+  progress: Progress;
+  /** Aborts when an answer can no longer reach them, though they have not cancelled. */
+  gone?: AbortSignal;
+  onShortfall?(shortfall: Shortfall): void;
+}
+
+interface Route extends Requester {
+  session: Session;
+  signal: AbortSignal;
+  /** The tools that passed the call on. */
+  through: Tool[];
+}
 
 function recordable({ recordedArguments }: Tool, rawArguments: unknown): unknown {
   if (!recordedArguments) return rawArguments;
   return Object.fromEntries(Object.entries(rawArguments ?? {}).filter(([name]) => recordedArguments.includes(name)));
 }
 
+function requireSwitchedOn(tool: Tool, root: string | undefined): void {
+  const refusal = switchedOff(tool.name, root);
+  if (refusal) throw refusal;
+}
+
+/** An error about a command, such as git's, has its exit code and output as details. */
+function shortfallOf(error: unknown): Shortfall {
+  const { code, message, exit_code, stdout, stderr } = describeError(error);
+  const output = [stdout, stderr].filter((text) => text && typeof text === 'string').join('\n');
+  return { code, message, exitCode: typeof exit_code === 'number' ? exit_code : undefined, output };
+}
+
 /** The one path that every tool call takes: validate, check access, run, record. */
-async function dispatch(
-  session: Session,
-  tool: Tool,
-  rawArguments: unknown,
-  signal: AbortSignal,
-  progress: Progress,
-  onlyReads = false,
-): Promise<ToolResult> {
-  const startedAt = performance.now();
-  const call: Omit<ToolCall, 'durationMs'> = {
+async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promise<ToolResult> {
+  const { session, signal, progress, through } = route;
+  const call = new RunningCall({
     client: session.client.name(),
+    caller: session.id,
     root: undefined,
     tool: tool.name,
     rawArguments: recordable(tool, rawArguments),
-  };
-  let workspace: Promise<Workspace> | undefined;
+  });
+  // A call that is passed on has the row of the tool that takes it.
+  const delegates = tool.effect === 'delegate';
+  if (!delegates) call.begin();
   let passedOn = false;
+  let workspace: Promise<Workspace> | undefined;
+  let ongoing: Promise<Shortfall | undefined> | undefined;
+  let failed: Shortfall | undefined;
+
+  async function findWorkspace(): Promise<Workspace> {
+    const found = await chooseWorkspace(session, session.client.roots);
+    if (call.root === undefined) call.note({ root: found.root });
+    return found;
+  }
+
+  function onWait(place: keyof typeof WAITING | undefined): void {
+    progress.waitFor(place && WAITING[place]);
+    call.setWaiting(place !== undefined);
+  }
+
+  async function allow(intent: Intent): Promise<void> {
+    if (through.some((router) => router.onlyReads)) refuseUnlessReading(tool, intent);
+    const approval = await authorize(tool, intent, context, { gone: route.gone, onWait });
+    if (approval) {
+      // The user may have flipped a switch while the question was open.
+      for (const each of [...through, tool]) requireSwitchedOn(each, call.root);
+      call.note({ approval });
+    }
+    if (!delegates && !onlyReads(tool, intent)) call.beforeChanging({ required: changesWorkspace(intent) });
+  }
 
   const context: ToolContext = {
     session,
     signal,
     progress: progress.report,
-    workspace: () => (workspace ??= chooseWorkspace(session, session.client.roots)),
-    attributeTo(project) {
-      call.root = project;
-      requireSwitchedOn(project);
+    workspace: () => (workspace ??= findWorkspace()),
+    attributeTo(root) {
+      call.note({ root });
+      requireSwitchedOn(tool, root);
     },
-    async authorize(intent) {
-      if (onlyReads) requireReading(tool, intent);
-      const approval = await authorize(tool, intent, context, (place) => progress.waitFor(place && WAITING[place]));
-      call.approval = approval ?? call.approval;
-    },
-    linkChange: (changeId) => void (call.changeId = changeId),
-    reportShortfall: ({ code, message }) => void (call.error = { code, message, action: '' }),
+    authorize: allow,
+    linkChange: (changeId) => call.note({ changeId }),
+    reportShortfall: (error) => call.note({ error }),
+    continuesAs: (work) => void (ongoing = work),
     dispatch(inner, innerArguments) {
-      passedOn = tool.effect === 'delegate';
-      return dispatch(session, inner, innerArguments, signal, progress, onlyReads || tool.onlyReads);
+      passedOn = delegates;
+      const onShortfall = delegates ? route.onShortfall : undefined;
+      return dispatch({ ...route, onShortfall, through: [...through, tool] }, inner, innerArguments);
     },
   };
-
-  function requireSwitchedOn(root: string | undefined): void {
-    const refusal = switchedOff(tool.name, root);
-    if (refusal) throw refusal;
-  }
-
-  async function record(durationMs: number): Promise<void> {
-    call.root ??= (await context.workspace().catch(() => undefined))?.root;
-    recordActivity({ ...call, durationMs });
-  }
+  const rootIfAny = async () => (await context.workspace().catch(() => undefined))?.root;
 
   try {
-    if (isSwitchedOffAnywhere(tool.name)) requireSwitchedOn((await context.workspace().catch(() => undefined))?.root);
+    if (isSwitchedOffAnywhere(tool.name)) requireSwitchedOn(tool, await rootIfAny());
     const input = parseArguments(tool, rawArguments);
     const { effect, detail } = (await tool.intent?.(input, context)) ?? { effect: tool.effect };
     const isAsked = effect === 'guarded' || effect === 'reveal';
-    await context.authorize({ effect, detail: isAsked ? (detail ?? JSON.stringify(input)) : undefined });
-    return await withSecretsMasked({ tool, effect, context }, () => tool.run(input, context));
+    await allow({ effect, detail: isAsked ? (detail ?? JSON.stringify(input)) : undefined });
+    const result = await withSecretsMasked({ tool, effect, context }, () => tool.run(input, context));
+    if (call.shortfall)
+      route.onShortfall?.({ code: call.shortfall.code, message: maskSecrets(call.shortfall.message).text });
+    return result;
   } catch (thrown) {
     const error = signal.aborted ? new DeckhandError('cancelled', 'The call was cancelled.', 'Call it again.') : thrown;
-    call.error = describeError(error);
-    if (call.error.code === 'internal_error') console.error(error);
+    failed = signal.aborted && session.closed.aborted ? INTERRUPTED : shortfallOf(error);
+    if (failed.code === 'internal_error') console.error(error);
     throw error;
   } finally {
-    if (!passedOn) void record(performance.now() - startedAt);
+    if (!passedOn) {
+      if (ongoing && !failed) void ongoing.then((shortfall) => call.end(shortfall));
+      else call.end(failed);
+      if (call.root === undefined) void rootIfAny();
+    }
   }
 }
 
@@ -91,11 +137,11 @@ export async function callTool(
   name: string,
   rawArguments: unknown,
   signal: AbortSignal,
-  progress = NO_PROGRESS,
+  requester: Requester = { progress: NO_PROGRESS },
 ): Promise<{ ok: true } | Failure> {
   try {
     const tool = await findTool(session.definition, name);
-    return { ok: true, ...(await dispatch(session, tool, rawArguments, signal, progress)) };
+    return { ok: true, ...(await dispatch({ ...requester, session, signal, through: [] }, tool, rawArguments)) };
   } catch (error) {
     return failure(error);
   }

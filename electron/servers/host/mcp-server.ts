@@ -10,6 +10,7 @@ import {
   UnsubscribeRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { lazy } from '@shared/lazy';
+import { SHORTFALL_KEY } from '@shared/shortfall';
 import { VERSION } from '@shared/version';
 import { clientPeer } from './client-peer';
 import { imagesOf } from './images';
@@ -22,7 +23,11 @@ const loadDispatch = lazy(() => import('./dispatch'));
 const loadPrompts = lazy(() => import('./prompts'));
 
 /** Builds the MCP side of one connection, ready for a transport. */
-export function createMcpServer(definition: ServerDefinition, options: ServeOptions): ProtocolServer {
+export function createMcpServer(
+  definition: ServerDefinition,
+  options: ServeOptions,
+  inputEnded?: AbortSignal,
+): ProtocolServer {
   const instructions = definition.parts.flatMap((part) => part.instructions ?? []).join('\n\n');
   const loadResourceSource = definition.parts.find((part) => part.resources)?.resources;
   const hasPrompts = definition.parts.some((part) => part.prompts);
@@ -39,16 +44,25 @@ export function createMcpServer(definition: ServerDefinition, options: ServeOpti
     options,
     client: clientPeer(server),
     closed: closing.signal,
+    inputEnded,
   };
   server.onclose = () => closing.abort();
 
   server.answer(ListToolsRequestSchema, async () => ({ tools: (await publishedTools(definition)).map(describeTool) }));
-  server.answer(CallToolRequestSchema, async ({ params }, { signal }, progress) => {
+  server.answer(CallToolRequestSchema, async ({ params }, { signal }, line) => {
     const { callTool } = await loadDispatch();
-    const answer = await callTool(session, params.name, params.arguments, signal, progress);
+    const { _meta: asked } = params;
+    let meta: Record<string, unknown> | undefined;
+    const answer = await callTool(session, params.name, params.arguments, signal, {
+      ...line,
+      onShortfall({ code, message }) {
+        if (asked?.[SHORTFALL_KEY]) meta = { [SHORTFALL_KEY]: { code, message } };
+      },
+    });
     return {
       content: [{ type: 'text', text: JSON.stringify(answer) }, ...imagesOf(answer)],
       ...(!answer.ok && { isError: true }),
+      ...(meta && { _meta: meta }),
     };
   });
 

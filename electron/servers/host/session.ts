@@ -34,4 +34,6 @@ export interface Session {
   client: ClientPeer;
   /** Aborts when the connection ends. */
   closed: AbortSignal;
+  /** Aborts when the client closes stdin. Its calls get a moment to finish, but none is approved any more. */
+  inputEnded?: AbortSignal;
 }

@@ -12,12 +12,14 @@ const DRAIN_MS = 2000;
 export async function serveStdio(definition: ServerDefinition, options: ServeOptions): Promise<void> {
   // Stdout is the protocol, whatever a library may want to print.
   globalThis.console = new Console(process.stderr);
-  const server = createMcpServer(definition, options);
+  const input = new AbortController();
+  const server = createMcpServer(definition, options, input.signal);
 
   let stopping = false;
   async function stop(drainMs: number): Promise<void> {
     if (stopping) return;
     stopping = true;
+    input.abort();
     setTimeout(() => process.exit(0), drainMs + 1000);
     await nextTurn();
     await Promise.race([server.settled(), sleep(drainMs)]);

@@ -25,8 +25,20 @@ function nearestArgument(name: string, known: string[]): string | undefined {
   return nearestName(name, known) ?? words.map(sharing).find(Boolean);
 }
 
+/** An empty text deletes what the text beside it matched. Alone, it is a field that a model filled in for form's sake. */
+const REPLACED_BY: Record<string, string> = { new_text: 'old_text', replacement: 'pattern' };
+/** An empty one clears what the last handoff said. */
+const CLEARED_BY_EMPTY = 'stack';
+
+function isAbsent(name: string, given: Record<string, unknown>, { required = [] }: JsonSchema): boolean {
+  const value = given[name];
+  if (value !== '') return value === null || value === undefined;
+  const replaced = REPLACED_BY[name];
+  return !(required.includes(name) || name === CLEARED_BY_EMPTY || (replaced && given[replaced]));
+}
+
 /**
- * Undoes what clients do to arguments on the way: other types sent as JSON text, and null for "not given".
+ * Undoes what clients do to arguments on the way: other types sent as JSON text, and null or "" for "not given".
  * An unknown name is refused, since ignoring a misspelt option would give a wrong result silently.
  */
 function repair(tool: Tool, raw: unknown, schema: JsonSchema, path: PropertyKey[]): unknown {
@@ -40,7 +52,7 @@ function repair(tool: Tool, raw: unknown, schema: JsonSchema, path: PropertyKey[
 
   const repaired: Record<string, unknown> = {};
   for (const [name, item] of Object.entries(value)) {
-    if (item === null || item === undefined) continue;
+    if (isAbsent(name, value as Record<string, unknown>, schema)) continue;
     const field = Object.hasOwn(properties, name) ? properties[name] : undefined;
     if (!field) {
       const nearest = nearestArgument(name, Object.keys(properties));

@@ -47,6 +47,8 @@ export interface ToolContext {
   linkChange(changeId: number): void;
   /** Records this call as failed, though it answers with `ok`. */
   reportShortfall(shortfall: Shortfall): void;
+  /** Keeps this call's activity running after its answer, until `work` gives the outcome. */
+  continuesAs(work: Promise<Shortfall | undefined>): void;
   /** Tells a client that asked for progress. The host itself reports that a long call is alive. */
   progress(step: number, message: string): void;
   /** Calls another tool through the same validation, access check and activity record. */

@@ -176,7 +176,9 @@ test('no answer means no', async () => {
   openPanel();
   vi.useFakeTimers({ toFake: ['setTimeout'] });
   const action = { root: '/project', tool: 'terminal_exec', detail: 'make' };
-  const waiting = requestApproval(action, { name: () => 'agent' } as any, new AbortController().signal, () => {});
+  const { signal } = new AbortController();
+  const session: any = { client: { name: () => 'agent' }, closed: signal };
+  const waiting = requestApproval(action, { session, signal, onWait() {} });
   vi.advanceTimersByTime(599_000);
   expect(listPendingApprovals()).toHaveLength(1);
   vi.advanceTimersByTime(1000);

@@ -6,12 +6,17 @@ import { activityDatabase, recordActivity } from '@/servers/host/activity';
 
 const GIST_LENGTH = 160;
 
-const COLUMNS = `id, at, client, root, tool, arguments, duration_ms AS durationMs, error_code AS errorCode,
-  error_message AS errorMessage, change_id AS changeId, approval`;
+const COLUMNS = `id, at, client, caller, root, tool, arguments, error_code AS errorCode, exit_code AS exitCode,
+  change_id AS changeId, iif(state = 'ended', duration_ms, NULL) AS durationMs,
+  CASE WHEN marker IS NOT NULL THEN state WHEN error_code IS NULL THEN 'succeeded'
+    WHEN error_code = 'interrupted' THEN 'interrupted' ELSE 'failed' END AS outcome`;
+
+const DETAILS = 'error_message AS errorMessage, output, waited_ms AS waitedMs, approval';
 
 const OUTCOMES = {
-  succeeded: 'error_code IS NULL',
-  failed: 'error_code IS NOT NULL',
+  running: 'marker IS NOT NULL',
+  succeeded: 'error_code IS NULL AND marker IS NULL',
+  failed: 'error_code IS NOT NULL AND marker IS NULL',
   changed: 'change_id IS NOT NULL',
 };
 
@@ -30,9 +35,9 @@ function gistOf(json: string): string {
   return [...new Set(tellingValues(JSON.parse(json)))].join(' ').slice(0, GIST_LENGTH);
 }
 
-type StoredCall = Omit<CallDetail, 'gist'>;
+type StoredCall = Omit<CallRow, 'gist'> & { arguments: string };
 
-function toRow({ arguments: json, errorMessage: _message, approval: _approval, ...call }: StoredCall): CallRow {
+function toRow({ arguments: json, ...call }: StoredCall): CallRow {
   return { ...call, gist: gistOf(json) };
 }
 
@@ -40,16 +45,17 @@ function toRow({ arguments: json, errorMessage: _message, approval: _approval, .
 const seen = { lastId: 0, clients: new Set<string>(), tools: new Set<string>() };
 
 export const activityHandlers: Handlers<typeof activityChannels> = {
-  'activity.page'({ offset, limit, root, client, tool, query, outcome }) {
+  'activity.page'({ offset, limit, root, client, caller, tool, query, outcome }) {
     const conditions = [
       root && 'root = @root',
       client && 'client = @client',
+      caller && 'caller = @caller',
       tool && 'tool = @tool',
       outcome && OUTCOMES[outcome],
       query && "(tool LIKE @like ESCAPE '^' OR arguments LIKE @like ESCAPE '^' OR error_message LIKE @like ESCAPE '^')",
     ].filter(Boolean);
     const from = `FROM calls${conditions.length > 0 ? ` WHERE ${conditions.join(' AND ')}` : ''}`;
-    const values = { offset, limit, root, client, tool, like: `%${query?.replace(/[%_^]/g, '^$&')}%` };
+    const values = { offset, limit, root, client, caller, tool, like: `%${query?.replace(/[%_^]/g, '^$&')}%` };
     const database = activityDatabase();
     const page = sql<StoredCall>(database, `SELECT ${COLUMNS} ${from} ORDER BY id DESC LIMIT @limit OFFSET @offset`);
     return {
@@ -70,7 +76,10 @@ export const activityHandlers: Handlers<typeof activityChannels> = {
     return { clients: [...seen.clients].toSorted(), tools: [...seen.tools].toSorted() };
   },
   'activity.get'({ id }) {
-    const call = sql<StoredCall>(activityDatabase(), `SELECT ${COLUMNS} FROM calls WHERE id = ?`).get(id);
+    const call = sql<Omit<CallDetail, 'gist'>>(
+      activityDatabase(),
+      `SELECT ${COLUMNS}, ${DETAILS} FROM calls WHERE id = ?`,
+    ).get(id);
     if (call) return { ...call, gist: gistOf(call.arguments) };
     throw new DeckhandError('CALL_NOT_FOUND', 'This call is no longer kept.', 'Choose a newer one.');
   },

@@ -33,6 +33,8 @@ export class Command {
   state: 'running' | 'left_children' | 'exited' | 'stopped' = 'running';
   exitCode: number | undefined;
   timedOut = false;
+  /** Whether its first process was ended by us. */
+  wasStopped = false;
   private readonly startedAt = performance.now();
   private exitedAt: number | undefined;
   private leader: Leader | undefined;
@@ -118,6 +120,7 @@ export class Command {
 
   private async endProcesses(): Promise<void> {
     const wasActive = this.isActive;
+    this.wasStopped = this.exitCode === undefined;
     await endCommands(this.label, this.leader);
     this.child.kill('SIGKILL');
     // A process that runs as another user cannot be ended, and must not hold the call for ever.

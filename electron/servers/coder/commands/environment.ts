@@ -4,6 +4,7 @@ import { loginEnvironment } from '@/platform/login-environment';
 import { childEnvironment } from '@/platform/processes';
 import { readSettings } from '@/platform/settings';
 import { guardedEnvironment } from './reaper';
+import { toolchainVariables } from './toolchain-variables';
 
 const SYSTEM_FOLDERS = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin'];
 
@@ -71,9 +72,9 @@ function accountShell(): string {
 }
 
 /** A client started from the Dock or a launcher has a bare PATH, and version managers load only in a login shell. */
-async function loginPath(env: NodeJS.ProcessEnv): Promise<string | undefined> {
+function loginVariables(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
   const bare = guardedEnvironment({ ...env, PATH: SYSTEM_FOLDERS.join(':') }, 'login');
-  return (await loginEnvironment(env.SHELL || accountShell(), bare)).PATH;
+  return loginEnvironment(env.SHELL || accountShell(), bare);
 }
 
 const baseEnvironment = lazy(async (): Promise<NodeJS.ProcessEnv> => {
@@ -81,8 +82,8 @@ const baseEnvironment = lazy(async (): Promise<NodeJS.ProcessEnv> => {
     ([name, value]) => !WITHHELD.test(name) && !/\bdkh_[\w-]{40}/.test(value ?? ''),
   );
   const env = withVariables({ ...systemDefaults(process.env), ...Object.fromEntries(kept) }, UNATTENDED);
-  const login = process.platform === 'win32' ? undefined : await loginPath(env);
-  return login ? { ...env, PATH: mergePaths(env.PATH ?? '', login) } : env;
+  const login = process.platform === 'win32' ? {} : await loginVariables(env);
+  return login.PATH ? { ...toolchainVariables(login), ...env, PATH: mergePaths(env.PATH ?? '', login.PATH) } : env;
 });
 
 /** The environment of every command that an agent runs. */

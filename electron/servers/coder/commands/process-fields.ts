@@ -10,6 +10,11 @@ export const MAX_TIMEOUT_MS = 600_000;
 export const timeoutField = (defaultMs: number) =>
   z.number().int().min(1).max(MAX_TIMEOUT_MS).default(defaultMs).describe('Then all its processes are ended');
 
+export const envField = z
+  .record(z.string().regex(/^[^=]+$/), z.union([z.string(), z.number(), z.boolean()]).transform(String))
+  .optional()
+  .describe('Variables to add');
+
 export const succeeded = ({ exitCode, timedOut }: Command): boolean => exitCode === 0 && !timedOut;
 
 export function statusFields(command: Command) {

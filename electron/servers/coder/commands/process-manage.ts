@@ -6,6 +6,7 @@ import { approvalDetail } from './approval-detail';
 import { type Command, STREAMS } from './command';
 import { MAX_TIMEOUT_MS, processFields, statusFields } from './process-fields';
 import { commandsOf, requireCommand } from './session-commands';
+import { outputEnd } from './shortfall';
 import { waitForOutput } from './wait-for-output';
 
 const MAX_UNREAD_INPUT_BYTES = 16 * 1024 * 1024;
@@ -77,7 +78,8 @@ export const processManage = defineTool({
     const others = { write_to_it: input, close_stdin: close_stdin || undefined };
     return { effect: 'guarded', detail: approvalDetail(line, (await context.workspace()).root, cwd, others) };
   },
-  async run({ action, process_id, offset, stream, input, close_stdin, wait_for, wait_ms }, { session, signal }) {
+  async run({ action, process_id, offset, stream, input, close_stdin, wait_for, wait_ms }, context) {
+    const { session, signal } = context;
     if (action === 'list') {
       const describe = (command: Command) => ({ ...statusFields(command), command: command.spec.line.slice(0, 200) });
       return { processes: commandsOf(session).map(describe) };
@@ -87,6 +89,12 @@ export const processManage = defineTool({
     if (action === 'write') write(command, input, close_stdin);
     const waitMs = wait_ms ?? (wait_for ? WAIT_FOR_TEXT_MS : action === 'write' ? WAIT_FOR_ANSWER_MS : 0);
     const found = await waitForOutput(command, waitMs, signal, wait_for);
+    if (wait_for && !found)
+      context.reportShortfall({
+        code: 'text_not_seen',
+        message: 'The text that it waited for did not come.',
+        output: outputEnd(command),
+      });
     const output = offset === undefined ? processFields(command) : page(command, stream, offset);
     return { ...output, ...(wait_for && { found }) };
   },

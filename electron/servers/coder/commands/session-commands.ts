@@ -3,6 +3,7 @@ import type { Session } from '../../host/session';
 import type { ToolContext } from '../../host/tool';
 import { Command, type CommandSpec } from './command';
 import { endCommands } from './reaper';
+import { outputEnd } from './shortfall';
 
 const MAX_ACTIVE = 32;
 const KEPT_FINISHED = 32;
@@ -97,7 +98,11 @@ export async function runCommand(
 ): Promise<Command> {
   const command = startCommand(context, spec);
   command.child.stdin.end(stdin);
-  const stop = (): void => void command.stop();
+  function stop(): void {
+    // At once, since a server whose client has left may exit before the command does.
+    context.reportShortfall({ code: 'cancelled', message: 'The call was cancelled.', output: outputEnd(command) });
+    void command.stop();
+  }
   context.signal.addEventListener('abort', stop);
   await command.stopAfter(timeoutMs);
   context.signal.removeEventListener('abort', stop);

@@ -1,12 +1,14 @@
 import * as z from 'zod';
-import { defineTool } from '../../host/tool';
+import { INTERRUPTED } from '../../host/activity';
+import { defineTool, type Shortfall, type ToolContext } from '../../host/tool';
 import { approvalDetail } from './approval-detail';
+import type { Command } from './command';
 import { commandEnvironment, withVariables } from './environment';
 import { existingFolder } from './locations';
-import { refusePathEscapes } from './path-escapes';
-import { MAX_TIMEOUT_MS, processFields } from './process-fields';
+import { envField, MAX_TIMEOUT_MS, processFields } from './process-fields';
 import { runCommand, startCommand } from './session-commands';
 import { chooseShell, shellInvocation } from './shell';
+import { failureOf, outputEnd } from './shortfall';
 import { waitForOutput } from './wait-for-output';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -20,14 +22,24 @@ const input = z.object({
     default: DEFAULT_TIMEOUT_MS,
     description: 'Then all its processes are ended. No default in the background',
   }),
-  env: z
-    .record(z.string().regex(/^[^=]+$/), z.union([z.string(), z.number(), z.boolean()]).transform(String))
-    .optional()
-    .describe('Variables to add'),
+  env: envField,
   stdin: z.string().optional().describe('Closed after this text, unless in the background'),
   shell: z.string().optional().describe('Such as bash or pwsh'),
   background: z.boolean().default(false).describe('Return a process_id for process_manage without waiting'),
 });
+
+function answerOf(command: Command, { reportShortfall }: ToolContext): object {
+  const failure = failureOf(command);
+  if (failure) reportShortfall(failure);
+  return processFields(command);
+}
+
+async function outcomeOf(command: Command, { session }: ToolContext): Promise<Shortfall | undefined> {
+  await command.exited;
+  return command.wasStopped && session.closed.aborted
+    ? { ...INTERRUPTED, output: outputEnd(command) }
+    : failureOf(command);
+}
 
 export const terminalExec = defineTool({
   name: 'terminal_exec',
@@ -54,7 +66,6 @@ export const terminalExec = defineTool({
   async intent({ command, cwd, env, stdin, shell, background }, context) {
     const { root } = await context.workspace();
     const folder = existingFolder(root, cwd);
-    refusePathEscapes(command, root, folder);
     const others = { shell: shell || undefined, env, stdin, background: background || undefined };
     return { effect: 'guarded', detail: approvalDetail(command, root, folder, others) };
   },
@@ -70,13 +81,14 @@ export const terminalExec = defineTool({
     const shell = chooseShell(given.shell || context.session.options.shell, base);
     const spec = { ...shellInvocation(shell, line), line, cwd, env: withVariables(base, given.env) };
     if (!given.background) {
-      return processFields(await runCommand(context, spec, { timeoutMs: timeout_ms ?? DEFAULT_TIMEOUT_MS, stdin }));
+      return answerOf(await runCommand(context, spec, { timeoutMs: timeout_ms ?? DEFAULT_TIMEOUT_MS, stdin }), context);
     }
     const command = startCommand(context, spec);
     if (stdin) command.child.stdin.write(stdin);
     if (timeout_ms) void command.stopAfter(timeout_ms);
     await waitForOutput(command, FIRST_OUTPUT_MS, context.signal);
     if (context.signal.aborted) await command.stop();
-    return processFields(command);
+    context.continuesAs(outcomeOf(command, context));
+    return answerOf(command, context);
   },
 });

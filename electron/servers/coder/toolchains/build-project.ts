@@ -4,7 +4,8 @@ import { DeckhandError } from '@shared/errors';
 import { defineTool } from '../../host/tool';
 import { existingLocation } from '../commands/locations';
 import { plannedOnce } from '../commands/planned';
-import { timeoutField } from '../commands/process-fields';
+import { envField, timeoutField } from '../commands/process-fields';
+import { shortfallOf } from '../commands/shortfall';
 import { availabilityOf, type Choice, nearest, projectAt, projectsBelow } from './choose';
 import { diagnosticFields, parseDiagnostics } from './diagnostics';
 import type { BuildRequest, Recipe } from './recipe';
@@ -14,6 +15,7 @@ import { BUILDERS } from './recipes/builders';
 
 const input = z.object({
   path: z.string().max(4096).optional().describe('A folder, or a project file such as Cargo.toml; the root if omitted'),
+  env: envField,
   timeout_ms: timeoutField(300_000),
   include_raw_output: z.boolean().default(false).describe('More of the output, even when errors were parsed'),
 });
@@ -33,7 +35,7 @@ function dotnetTarget({ project }: Choice<Recipe<BuildRequest>>, named: string |
   return candidates[0];
 }
 
-const plan = plannedOnce(async ({ path = '.' }: z.output<typeof input>, context) => {
+const plan = plannedOnce(async ({ path = '.', env }: z.output<typeof input>, context) => {
   const { root } = await context.workspace();
   const { location, isFolder } = existingLocation(root, path);
   const named = isFolder ? undefined : basename(location);
@@ -53,7 +55,7 @@ const plan = plannedOnce(async ({ path = '.' }: z.output<typeof input>, context)
     );
   }
   const target = choice.recipe.name === 'dotnet' ? dotnetTarget(choice, named) : undefined;
-  return planStep(choice, { target }, 'build_tool_unavailable');
+  return { ...planStep(choice, { target }, 'build_tool_unavailable'), givenEnv: env };
 });
 
 export const buildProject = defineTool({
@@ -73,9 +75,11 @@ export const buildProject = defineTool({
     const { success } = outcome;
     const findings = diagnosticFields(parseDiagnostics(outcome.text, step.project));
     const { error_count, warning_count } = findings;
+    const summary = `The build ${success ? 'succeeded' : 'failed'}. Errors: ${error_count}, warnings: ${warning_count}.`;
+    if (!success) context.reportShortfall(shortfallOf(outcome.command, { code: 'build_failed', message: summary }));
     return {
       success,
-      summary: `The build ${success ? 'succeeded' : 'failed'}. Errors: ${error_count}, warnings: ${warning_count}.`,
+      summary,
       toolchain: step.name,
       ...findings,
       ...stepFields(step, outcome, !given.include_raw_output && (success || error_count > 0)),

@@ -2,9 +2,10 @@ import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
 import { defineTool } from '../../host/tool';
 import { plannedOnce } from '../commands/planned';
-import { timeoutField } from '../commands/process-fields';
+import { envField, timeoutField } from '../commands/process-fields';
+import { shortfallOf } from '../commands/shortfall';
 import { availabilityOf, nearest, projectAt, projectsBelow } from './choose';
-import { diagnosticFields, parseDiagnostics } from './diagnostics';
+import { diagnosticFields, failedCheck, parseDiagnostics } from './diagnostics';
 import { intentOf, planStep, runStep, stepFields } from './step';
 import { SWEEPS, sweepSyntax } from './syntax-sweep';
 import { CHECKERS } from './recipes/checkers';
@@ -16,10 +17,11 @@ const input = z.object({
     .optional()
     .describe('The folder of the project, or for syntax also a file; the root if omitted'),
   check: z.string().max(100).optional().describe('One of available_checks in the reply; the first if omitted'),
+  env: envField,
   timeout_ms: timeoutField(120_000),
 });
 
-const plan = plannedOnce(async ({ path, check }: z.output<typeof input>, context) => {
+const plan = plannedOnce(async ({ path, check, env }: z.output<typeof input>, context) => {
   const start = await projectAt((await context.workspace()).root, path);
   const choices = nearest(start, CHECKERS);
   const available_checks = [...choices.map(({ recipe }) => recipe.name), 'syntax'];
@@ -30,7 +32,7 @@ const plan = plannedOnce(async ({ path, check }: z.output<typeof input>, context
   // `lint` also finds `script:lint` and `make:lint`.
   const wanted = choices.filter(({ recipe: { name } }) => !check || name === check || name.endsWith(`:${check}`));
   const choice = wanted.find(({ project, recipe }) => project.program(recipe.command(project)[0] ?? '')) ?? wanted[0];
-  if (choice) return { start, available_checks, step: planStep(choice, undefined) };
+  if (choice) return { start, available_checks, step: { ...planStep(choice, undefined), givenEnv: env } };
   throw new DeckhandError(
     'check_not_found',
     `The project has no check named ${check}.`,
@@ -71,12 +73,16 @@ export const codeGetDiagnostics = defineTool({
         context.signal,
       );
       const success = diagnostics.length === 0 && !swept.timed_out;
+      if (swept.timed_out) context.reportShortfall({ code: 'timeout', message: `The check ${check} ran out of time.` });
+      else if (!success) context.reportShortfall(failedCheck(check, diagnostics));
       const below = subprojects?.length && { subprojects, hint: 'Pass one of subprojects as path for its own checks.' };
       return { success, check, available_checks, ...diagnosticFields(diagnostics), ...swept, ...below };
     }
     const outcome = await runStep(context, step, given.timeout_ms);
     const { success } = outcome;
-    const findings = diagnosticFields(parseDiagnostics(outcome.text, step.project));
+    const diagnostics = parseDiagnostics(outcome.text, step.project);
+    if (!success) context.reportShortfall(shortfallOf(outcome.command, failedCheck(step.name, diagnostics)));
+    const findings = diagnosticFields(diagnostics);
     const fields = stepFields(step, outcome, success || findings.error_count > 0);
     return { success, check: step.name, available_checks, ...findings, ...fields };
   },

@@ -1,4 +1,6 @@
 import { resolve } from 'node:path';
+import { plural } from '@shared/plural';
+import type { Shortfall } from '../../host/tool';
 import { excerpt, fitting } from '../reply-size';
 import type { Project } from './project';
 import { workspacePath } from './source-locations';
@@ -99,6 +101,15 @@ function findingsIn(text: string, project: Project): Diagnostic[] {
     found.set(JSON.stringify(diagnostic), diagnostic);
   }
   return [...found.values()];
+}
+
+/** For the activity record. */
+export function failedCheck(name: string, diagnostics: Diagnostic[]): Shortfall {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+  return {
+    code: 'check_failed',
+    message: `The check ${name} ${errors > 0 ? `found ${plural(errors, 'error')}` : 'failed'}.`,
+  };
 }
 
 /** The counts, and as many findings as fit in a reply, errors first. */

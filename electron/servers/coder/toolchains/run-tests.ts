@@ -4,10 +4,12 @@ import { isInside, relativePosix } from '@/platform/paths';
 import { defineTool } from '../../host/tool';
 import { existingLocation } from '../commands/locations';
 import { plannedOnce } from '../commands/planned';
-import { timeoutField } from '../commands/process-fields';
+import { envField, timeoutField } from '../commands/process-fields';
+import { shortfallOf } from '../commands/shortfall';
 import { fitting } from '../reply-size';
 import { availabilityOf, nearest, projectAt, projectsBelow } from './choose';
 import { diagnosticFields, parseDiagnostics } from './diagnostics';
+import type { TestResults } from './recipe';
 import { asOperand, intentOf, planStep, runStep, stepFields } from './step';
 import { TEST_RUNNERS } from './recipes/test-runners';
 
@@ -30,10 +32,11 @@ const input = z.object({
   parallel: z.number().int().min(1).max(64).optional().describe('Workers; pytest needs pytest-xdist'),
   coverage: z.boolean().default(false),
   verbose: z.boolean().default(false),
+  env: envField,
   timeout_ms: timeoutField(300_000),
 });
 
-const plan = plannedOnce(async ({ test_framework, filter_path, ...options }: z.output<typeof input>, context) => {
+const plan = plannedOnce(async ({ test_framework, filter_path, env, ...options }: z.output<typeof input>, context) => {
   const { root } = await context.workspace();
   const [path, ...testId] = (filter_path || '.').split('::');
   const { location, isFolder } = existingLocation(root, path ?? '.');
@@ -62,10 +65,15 @@ const plan = plannedOnce(async ({ test_framework, filter_path, ...options }: z.o
   return {
     recipe,
     request,
-    step: planStep(choice, request),
+    step: { ...planStep(choice, request), givenEnv: env },
     ignored: recipe.lacks?.filter((option) => request[option]) ?? [],
   };
 });
+
+function describeFailure(parsed: TestResults | undefined): string {
+  const failed = (parsed?.failed ?? 0) + (parsed?.errors ?? 0);
+  return parsed && failed > 0 ? `Tests: ${failed} failed, ${parsed.passed} passed.` : 'The test run failed.';
+}
 
 export const runTests = defineTool({
   name: 'run_tests',
@@ -91,6 +99,10 @@ export const runTests = defineTool({
     const explained = outcome.success ? parsed !== undefined : Boolean(parsed?.failures.length);
     // Tests that do not compile fail with diagnostics in place of results.
     const diagnostics = explained || outcome.success ? [] : parseDiagnostics(outcome.text, step.project);
+    if (!outcome.success || ranNothing) {
+      const message = ranNothing ? 'No test ran.' : describeFailure(parsed);
+      context.reportShortfall(shortfallOf(outcome.command, { code: 'tests_failed', message }));
+    }
     return {
       success: outcome.success && !ranNothing,
       ...(ranNothing && { summary: 'No test ran. Check filter_path, test_name and test_framework.' }),

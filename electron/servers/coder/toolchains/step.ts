@@ -6,6 +6,7 @@ import { dataPath, ensurePrivateParent, isInside, relativePosix } from '@/platfo
 import type { Intent, ToolContext } from '../../host/tool';
 import { approvalDetail } from '../commands/approval-detail';
 import type { Command } from '../commands/command';
+import { withVariables } from '../commands/environment';
 import { processFields, succeeded } from '../commands/process-fields';
 import { commandLine, invocationOf } from '../commands/programs';
 import { runCommand } from '../commands/session-commands';
@@ -25,6 +26,8 @@ export interface Step {
   file: string;
   words: string[];
   env?: Record<string, string>;
+  /** The variables that the call adds. */
+  givenEnv?: Record<string, string>;
   install: string;
   evidence: string;
 }
@@ -55,7 +58,7 @@ export function planStep<Request>(
 }
 
 export function intentOf(steps: Step[]): Intent {
-  const details = steps.map(({ project, file, words }) => {
+  const details = steps.map(({ project, file, words, givenEnv }) => {
     // An approval of `npm run test` should not carry over to whatever that script says later.
     const name = words[0] === project.packageManager && words[1] === 'run' ? words[2] : undefined;
     const scripts = ['pre', '', 'post'].map((stage) => [
@@ -66,6 +69,7 @@ export function intentOf(steps: Step[]): Intent {
     const program = isInside(project.root, file) ? relativePosix(project.root, file) : undefined;
     return approvalDetail(commandLine(words), project.root, project.folder, {
       program,
+      env: givenEnv,
       ...Object.fromEntries(scripts),
     });
   });
@@ -77,7 +81,7 @@ export async function runStep(context: ToolContext, step: Step, timeoutMs: numbe
   const reportFile = dataPath(`report-${randomUUID()}.json`);
   ensurePrivateParent(reportFile);
   const args = words.slice(1).map((word) => word.replace(`=${REPORT}`, () => `=${reportFile}`));
-  const env = { ...project.env, ...step.env };
+  const env = withVariables({ ...project.env, ...step.env }, step.givenEnv);
   try {
     const spec = { ...invocationOf(file, args, env), line: commandLine(words), cwd: project.folder, env };
     const command = await runCommand(context, spec, { timeoutMs });

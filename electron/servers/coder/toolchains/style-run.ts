@@ -3,8 +3,9 @@ import type { ToolContext } from '../../host/tool';
 import { unifiedDiff } from '../changes/diff';
 import { recordingChanges } from '../changes/outside-changes';
 import { processFields } from '../commands/process-fields';
+import { shortfallOf } from '../commands/shortfall';
 import { fitting } from '../reply-size';
-import { type Diagnostic, diagnosticFields, parseDiagnostics } from './diagnostics';
+import { type Diagnostic, diagnosticFields, failedCheck, parseDiagnostics } from './diagnostics';
 import { workspacePath } from './source-locations';
 import { runStep } from './step';
 import type { StylePlan, StyleStep } from './style-plan';
@@ -45,11 +46,9 @@ async function runSteps(context: ToolContext, steps: StyleStep[], { fix, timeout
     ];
     diagnostics = diagnostics.concat(found);
     const output = !success && (found.length === 0 || command.timedOut) && processFields(command, OUTPUT_BUDGET_BYTES);
-    reports.push({
-      tool: step.name,
-      success: success && !found.some(({ severity }) => severity === 'error'),
-      ...output,
-    });
+    const passed = success && !found.some(({ severity }) => severity === 'error');
+    if (!passed) context.reportShortfall(shortfallOf(command, failedCheck(step.name, found)));
+    reports.push({ tool: step.name, success: passed, ...output });
     if (command.timedOut) break;
   }
   return { reports, diagnostics };
@@ -67,8 +66,15 @@ export async function runStyle(context: ToolContext, { steps, ...left }: StylePl
   const diffs = changed
     .slice(0, 50)
     .map(({ path, before, after }) => ({ path, diff: unifiedDiff(path, before, after, DIFF_LENGTH) }));
+  const passed = reports.every((report) => report.success);
+  const ranAll = left.tools_skipped.length === 0;
+  if (passed && !ranAll)
+    context.reportShortfall({
+      code: 'tool_not_installed',
+      message: 'A tool that the project has set up is not installed.',
+    });
   return {
-    success: reports.every((report) => report.success) && left.tools_skipped.length === 0,
+    success: passed && ranAll,
     file_count: locations.length,
     selected_files: fitting(
       locations.map((location) => relativePosix(root, location)),

@@ -1,18 +1,12 @@
+import type { ApprovalRequest } from '@shared/contract/approvals';
 import { DeckhandError } from '@shared/errors';
 import { discardLock, holdMarker, isMarkerHeld, type Release } from '@/platform/process-lock';
 import { sql } from '@/platform/sqlite';
-import { type Action, approvalsDatabase } from './database';
+import { approvalsDatabase, eraseRequests } from './database';
 
 const DECLARE_EVERY_MS = 1000;
 
 export type Answer = 'once' | 'always' | 'deny';
-
-export interface PendingApproval extends Action {
-  id: number;
-  at: string;
-  expiresAt: string;
-  client: string;
-}
 
 /** Deletes the rows of processes that have ended, and counts the rest. */
 function sweep(table: 'inboxes' | 'requests'): number {
@@ -20,7 +14,8 @@ function sweep(table: 'inboxes' | 'requests'): number {
   const markers = sql<string>(database, `SELECT marker FROM ${table}`).pluck().all();
   const dead = markers.filter((marker) => !isMarkerHeld(marker));
   for (const marker of dead) {
-    sql(database, `DELETE FROM ${table} WHERE marker = ?`).run(marker);
+    if (table === 'requests') eraseRequests(marker);
+    else sql(database, 'DELETE FROM inboxes WHERE marker = ?').run(marker);
     discardLock(marker);
   }
   return markers.length - dead.length;
@@ -52,13 +47,15 @@ export function isInboxOpen(): boolean {
 }
 
 /** The calls that wait for an answer now, oldest first. */
-export function listPendingApprovals(): PendingApproval[] {
+export function listPendingApprovals(): ApprovalRequest[] {
   sweep('requests');
-  return sql<PendingApproval>(
+  return sql<Omit<ApprovalRequest, 'reveals'> & { reveals: number }>(
     approvalsDatabase(),
-    `SELECT id, at, expires_at AS expiresAt, client, root, tool, detail FROM requests
+    `SELECT id, at, expires_at AS expiresAt, client, caller, root, tool, detail, reveals FROM requests
      WHERE answer IS NULL ORDER BY id`,
-  ).all();
+  )
+    .all()
+    .map((request) => ({ ...request, reveals: request.reveals === 1 }));
 }
 
 /** For the panel alone: no tool and no command may lead here, or an agent could approve itself. */

@@ -1,18 +1,30 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { DeckhandError } from '@shared/errors';
 import { withDeadline } from '@/platform/deadline';
 import { holdMarker } from '@/platform/process-lock';
 import { sql } from '@/platform/sqlite';
-import type { ClientPeer } from '../session';
-import { type Action, approvalsDatabase, withVisibleControls } from './database';
+import type { Session } from '../session';
+import { type Action, approvalsDatabase, eraseRequests, withVisibleControls } from './database';
 import { type Answer, isInboxOpen } from './inbox';
 import { addRule, hasRule } from './rules';
 
 /** Who allowed a call. */
 export type Approval = 'rule' | 'panel' | 'client';
 
-/** Told where the question is shown, and undefined once it is no longer open. */
-export type OnWait = (place: 'panel' | 'client' | undefined) => void;
+interface Question extends Action {
+  /** The call changes nothing, but shows secrets. That is asked at every level below `full`. */
+  reveals?: boolean;
+}
+
+export interface Asking {
+  session: Session;
+  /** Aborts when the call is cancelled. */
+  signal: AbortSignal;
+  /** Aborts when the call's answer can no longer be delivered. */
+  gone?: AbortSignal;
+  /** Told where the question is shown, and undefined once it is no longer open. */
+  onWait(place: 'panel' | 'client' | undefined): void;
+}
 
 /** Long enough for a person to come back to their desk. Progress keeps the client waiting. */
 const WAIT_MS = 600_000;
@@ -26,17 +38,18 @@ const LABELS: Record<Answer, string> = {
 };
 
 /** Undefined if the last panel closes without answering. */
-async function askPanel(
-  { root, tool, detail }: Action,
-  client: string,
-  signal: AbortSignal,
-): Promise<Answer | undefined> {
+async function askPanel(question: Question, { session, signal }: Asking): Promise<Answer | undefined> {
+  const { root, tool, detail, reveals } = question;
   const database = approvalsDatabase();
   const { marker, release } = holdMarker();
   try {
     const [at, expiresAt] = [0, WAIT_MS].map((delay) => new Date(Date.now() + delay).toISOString());
-    const insert = sql(database, 'INSERT INTO requests VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL)');
-    insert.run(marker, at, expiresAt, client, root, tool, detail);
+    const client = withVisibleControls(session.client.name());
+    sql(
+      database,
+      `INSERT INTO requests (marker, at, expires_at, client, caller, root, tool, detail, reveals)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ).run(marker, at, expiresAt, client, session.id, root, tool, detail, reveals ? 1 : 0);
     for (;;) {
       await sleep(POLL_MS, undefined, { signal });
       const open = isInboxOpen();
@@ -45,31 +58,69 @@ async function askPanel(
     }
   } finally {
     release();
-    // The person must see the command unmasked, so it is stored only while it waits.
-    sql(database, 'DELETE FROM requests WHERE marker = ?').run(marker);
+    eraseRequests(marker);
   }
 }
 
-async function ask(action: Action, client: ClientPeer, signal: AbortSignal, onWait: OnWait) {
-  const shown = { ...action, detail: withVisibleControls(action.detail) };
+async function ask(question: Question, asking: Asking) {
+  const shown = { ...question, detail: withVisibleControls(question.detail) };
   if (isInboxOpen()) {
-    onWait('panel');
-    const answer = await askPanel(shown, withVisibleControls(client.name()), signal);
+    asking.signal.throwIfAborted();
+    asking.onWait('panel');
+    const answer = await askPanel(shown, asking);
     if (answer) return { by: 'panel', answer } as const;
   }
-  onWait('client');
-  const question = `Allow ${shown.tool} in ${shown.root}?\n\n${shown.detail}`;
-  return { by: 'client', answer: await client.choose(question, LABELS, signal) } as const;
+  asking.onWait('client');
+  const purpose = shown.reveals ? ' to show secrets to the agent' : '';
+  const text = `Allow ${shown.tool}${purpose} in ${shown.root}?\n\n${shown.detail}`;
+  return { by: 'client', answer: await asking.session.client.choose(text, LABELS, asking.signal) } as const;
+}
+
+/** A question is withdrawn when its caller leaves, and a yes that crosses with the leaving does not count. */
+async function askWhileWanted(question: Question, asking: Asking) {
+  const { session, signal, gone } = asking;
+  const left = AbortSignal.any([session.closed, session.inputEnded, gone].filter((each) => each !== undefined));
+  const late = (): DeckhandError =>
+    new DeckhandError(
+      'approval_timeout',
+      `Nobody answered the request for this call of ${question.tool}, so nothing was done.`,
+      'Tell the user that it needs their approval, and call it again when they are ready.',
+    );
+  try {
+    const reply = await withDeadline({ seconds: WAIT_MS / 1000, signal, late }, (waiting) =>
+      ask(question, { ...asking, signal: AbortSignal.any([waiting, left]) }),
+    );
+    // Reads what the client sent while this process was busy.
+    await nextTurn();
+    if (reply.answer) for (const ending of [signal, left]) ending.throwIfAborted();
+    return reply;
+  } catch (error) {
+    if (!left.aborted) throw error;
+    throw new DeckhandError(
+      'interrupted',
+      `The client left before this call of ${question.tool} was approved, so nothing was done.`,
+      'Call it again, and stay connected until it is answered.',
+    );
+  } finally {
+    asking.onWait(undefined);
+  }
+}
+
+function nobodyToAsk({ root, tool, reveals }: Question): DeckhandError {
+  const reason = reveals ? `it would show secrets of ${root}` : `${root} has access level ask`;
+  const otherwise = reveals
+    ? 'Or go on with the values masked.'
+    : `They can end the questions with \`deckhand workspace add "${root}" --access full\`.`;
+  return new DeckhandError(
+    'approval_required',
+    `This call of ${tool} needs the user's approval: ${reason}, the Deckhand panel is closed, and this client cannot ask.`,
+    `Ask the user to open the Deckhand panel, then call it again. ${otherwise}`,
+  );
 }
 
 /** Asks the panel if one is open, else the client's user. Anything but a yes throws. */
-export async function requestApproval(
-  action: Action,
-  client: ClientPeer,
-  cancelled: AbortSignal,
-  onWait: OnWait,
-): Promise<Approval> {
-  const { root, tool, detail } = action;
+export async function requestApproval(question: Question, asking: Asking): Promise<Approval> {
+  const { tool, detail } = question;
   if (detail.length > MAX_DETAIL_LENGTH) {
     throw new DeckhandError(
       'approval_required',
@@ -77,30 +128,15 @@ export async function requestApproval(
       'Split it into smaller calls, or ask the user to do it.',
     );
   }
-  if (hasRule(action)) return 'rule';
+  if (hasRule(question)) return 'rule';
 
-  const late = (): DeckhandError =>
-    new DeckhandError(
-      'approval_timeout',
-      `Nobody answered the request for this call of ${tool}, so nothing was done.`,
-      'Tell the user that it needs their approval, and call it again when they are ready.',
-    );
-  const { by, answer } = await withDeadline({ seconds: WAIT_MS / 1000, signal: cancelled, late }, (waiting) =>
-    ask(action, client, waiting, onWait),
-  ).finally(() => onWait(undefined));
-
-  if (answer === 'always') addRule(action);
+  const { by, answer } = await askWhileWanted(question, asking);
+  if (answer === 'always') addRule(question);
   if (answer === 'always' || answer === 'once') return by;
-  if (answer) {
-    throw new DeckhandError(
-      'approval_denied',
-      `This call of ${tool} was not approved, so nothing was done.`,
-      'Do not try it another way. Ask the user how to go on.',
-    );
-  }
+  if (!answer) throw nobodyToAsk(question);
   throw new DeckhandError(
-    'approval_required',
-    `This call of ${tool} needs the user's approval: ${root} has access level ask, the Deckhand panel is closed, and this client cannot ask.`,
-    `Ask the user to open the Deckhand panel, then call it again. They can end the questions with \`deckhand workspace add "${root}" --access full\`.`,
+    'approval_denied',
+    `This call of ${tool} was not approved, so nothing was done.`,
+    'Do not try it another way. Ask the user how to go on.',
   );
 }

@@ -1,4 +1,5 @@
-import { maskSecrets } from '@shared/mask-secrets';
+import { MASK, maskSecrets } from '@shared/mask-secrets';
+import { isSecretFile } from '@/platform/secret-files';
 import { sha256 } from '@/platform/sha256';
 import { sql } from '@/platform/sqlite';
 import { type Action, approvalsDatabase, withVisibleControls } from './database';
@@ -17,9 +18,25 @@ export function hasRule(action: Action): boolean {
   return sql(approvalsDatabase(), 'SELECT 1 FROM rules WHERE fingerprint = ?').get(fingerprint(action)) !== undefined;
 }
 
+/** In the diff of a file of secrets any line may be one, so only the names stay. */
+function withoutSecretLines(detail: string): string {
+  return detail
+    .split(/^(?=--- (?:a\/.*|\/dev\/null)\n\+\+\+ )/m)
+    .map((part) => {
+      const [header = '', ...paths] = /^--- (.*)\n\+\+\+ (.*)\n/.exec(part) ?? [];
+      if (!paths.some(isSecretFile)) return part;
+      const lines = part.slice(header.length);
+      return header + lines.replace(/^([ +-](?:(?:export )?[\w.-]+ ?=(?!=|$) ?)?).+/gm, `$1${MASK}`);
+    })
+    .join('');
+}
+
 export function addRule(action: Action): void {
-  const shown = withVisibleControls(maskSecrets(action.detail).text);
-  const insert = sql(approvalsDatabase(), 'INSERT OR IGNORE INTO rules VALUES (NULL, ?, ?, ?, ?, ?)');
+  const shown = withVisibleControls(maskSecrets(withoutSecretLines(action.detail)).text);
+  const insert = sql(
+    approvalsDatabase(),
+    'INSERT OR IGNORE INTO rules (at, root, tool, detail, fingerprint) VALUES (?, ?, ?, ?, ?)',
+  );
   insert.run(new Date().toISOString(), action.root, action.tool, shown, fingerprint(action));
 }
 

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import {
   CancelledNotificationSchema,
@@ -9,6 +8,7 @@ import {
   isJSONRPCRequest,
 } from '@modelcontextprotocol/sdk/types.js';
 import { HttpError, readJsonBody, sendJson } from '@/platform/http-messages';
+import type { ProtocolServer } from '../protocol-server';
 
 export interface SessionLimits {
   idleMs: number;
@@ -18,6 +18,7 @@ export interface SessionLimits {
 const DEFAULT_LIMITS: SessionLimits = { idleMs: 30 * 60_000, maxSessions: 1000 };
 
 interface HttpSession {
+  server: ProtocolServer;
   transport: StreamableHTTPServerTransport;
   openRequests: number;
   /** Then one stream may carry the answers to several requests. */
@@ -31,7 +32,7 @@ export class HttpSessions {
   private readonly sessions = new Map<string, HttpSession>();
 
   constructor(
-    private readonly createServer: () => Server,
+    private readonly createServer: () => ProtocolServer,
     private readonly limits = DEFAULT_LIMITS,
   ) {}
 
@@ -46,7 +47,11 @@ export class HttpSessions {
     const session = id === undefined ? await this.open(body) : this.resume(String(id));
     clearTimeout(session.idleTimer);
     session.openRequests += 1;
-    response.once('close', () => this.release(session));
+    response.once('close', () => {
+      if (!response.writableEnded)
+        for (const sent of [body].flat().filter(isJSONRPCRequest)) session.server.loseRequest(sent.id);
+      this.release(session);
+    });
     session.sendsBatches ||= Array.isArray(body);
     await session.transport.handleRequest(request, response, body);
     // A cancelled request gets no answer, so the SDK would hold its stream, and with it the session, open for good.
@@ -82,12 +87,12 @@ export class HttpSessions {
       sessionIdGenerator: randomUUID,
       onsessioninitialized: (id) => void this.sessions.set(id, session),
     });
-    const session: HttpSession = { transport, openRequests: 0 };
+    const session: HttpSession = { server: this.createServer(), transport, openRequests: 0 };
     transport.onclose = () => {
       clearTimeout(session.idleTimer);
       this.sessions.delete(transport.sessionId ?? '');
     };
-    await this.createServer().connect(transport);
+    await session.server.connect(transport);
     return session;
   }
 

@@ -32,13 +32,46 @@ test.runIf(onPosix)('bad input gets a coded error and runs nothing', async () =>
     [{ cwd: 'a.txt' }, 'not_a_directory'],
     [{ cwd: '../café shop-other' }, 'path_escape'],
     [{ cwd: 'link' }, 'path_escape'],
-    [{ command: 'touch ran; ls link/' }, 'path_escape'],
     [{ shell: 'no-such-shell' }, 'shell_not_found'],
     [{ env: { A: 'a\0' } }, 'invalid_arguments'],
     [{ env: { A: 'a'.repeat(3_000_000) } }, 'command_too_long'],
   ] as const;
   for (const [input, code] of cases) expect((await exec('touch ran', input)).error.code).toBe(code);
   expect(existsSync(join(root, 'ran'))).toBe(false);
+});
+
+test.runIf(onPosix)('a command runs whatever its words look like', async () => {
+  const { exec, box } = await coder({ 'src/a.js': 'import "../utils"; // in /home\n' });
+  const outputs = {
+    'grep -rl "../utils" src': 'src/a.js\n',
+    'grep -rl "/home" src': 'src/a.js\n',
+    'echo a/b | cut -d / -f1': 'a\n',
+    'echo $((6 / 2))': '3\n',
+    [`echo kept > '${box.folder}/scratch'; cat '${box.folder}/scratch'`]: 'kept\n',
+    'echo ~': `${box.home}\n`,
+  };
+  for (const [command, stdout] of Object.entries(outputs)) expect(await exec(command)).toMatchObject({ stdout });
+});
+
+test.runIf(onPosix)("commands get the login shell's toolchain variables, and none of its secrets", async () => {
+  const box = sandbox();
+  const wanted = ['JAVA_HOME=/opt/jdk', 'GOPATH=/opt/go', 'GOFLAGS=-mod=mod', 'NVM_DIR=/opt/nvm', 'no_proxy=localhost'];
+  const withheld = [
+    'GITHUB_TOKEN=hush',
+    'DATABASE_URL=postgres://me:hush@db/shop',
+    'WORK=hush',
+    'MYSQL_ROOT=hush',
+    'SECRET_PATH=/hush',
+    'GOPROXY=https://hush@proxy.example.com',
+    'HTTPS_PROXY=me:hush@proxy.example.com:80',
+    'MAVEN_OPTS=-Djavax.net.ssl.trustStorePassword=hush',
+    'CARGO_HOME=/hush',
+  ];
+  writeFiles(box.home, { '.profile': [...wanted, ...withheld].map((pair) => `export ${pair}\n`).join('') });
+  const { exec } = await coder({}, { box, env: { SHELL: '/bin/bash', CARGO_HOME: '/from/terminal' } });
+  const { stdout } = await exec('env');
+  expect(stdout.split('\n')).toEqual(expect.arrayContaining([...wanted, 'CARGO_HOME=/from/terminal']));
+  expect(stdout).not.toContain('hush');
 });
 
 test.runIf(onPosix)('the shell is the argument, else --shell, else $SHELL', async () => {
