@@ -8,6 +8,7 @@ import { installRuntime } from '@/platform/packaged-runtime';
 import { dataPath } from '@/platform/paths';
 import { configureRuntime } from '@/platform/runtime';
 import { declareAppScheme, serveRenderer } from './app-protocol';
+import { browserOpener, lacksSandbox } from './browser-instead';
 import { desktopHandlers } from './desktop-handlers';
 import { denyByDefault } from './hardening';
 import { connectIpc } from './ipc';
@@ -16,7 +17,7 @@ import { createMenu } from './menu';
 import { notifyOf } from './notifications';
 import { adoptTerminalVariables } from './terminal-variables';
 import { createTray } from './tray';
-import { showWindow } from './window';
+import { replaceWindow, showWindow } from './window';
 
 function start(): void {
   configureRuntime(
@@ -30,13 +31,15 @@ function start(): void {
   const core = new PanelCore(desktopHandlers, gainedVariables);
   connectIpc(core, gainedVariables);
   createMenu();
-  // The tray and notifications reach the user even while the window is closed.
-  core.attendApprovals();
+  const inBrowser = lacksSandbox();
+  // The app reaches the user even while its window is closed. A browser's page attends and notifies by itself.
+  if (inBrowser) replaceWindow(browserOpener(core));
+  else core.attendApprovals();
   const showInTray = createTray(core);
   let closeToTray = true;
   followGlance(core, (glance) => {
     showInTray(glance);
-    notifyOf(glance.waiting);
+    if (!inBrowser) notifyOf(glance.waiting);
     nativeTheme.themeSource = glance.theme;
     closeToTray = glance.closeToTray;
   });
@@ -61,8 +64,8 @@ function beforeReady(): void {
   mkdirSync(dataPath('desktop'), { recursive: true, mode: 0o700 });
   app.setPath('userData', dataPath('desktop'));
   if (!app.requestSingleInstanceLock()) return app.quit();
-  // Windows shows notifications only for an app whose id is its installer's.
-  if (process.platform === 'win32') app.setAppUserModelId('app.deckhand.desktop');
+  // Windows shows notifications only for an app whose id is its installer's. A checkout must not pass for that app.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.deckhand.desktop');
   declareAppScheme();
   void app.whenReady().then(start).catch(giveUp);
 }

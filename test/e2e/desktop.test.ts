@@ -11,11 +11,13 @@ test('the real Electron app adds a workspace through its folder picker', async (
   if (!existsSync(pathFile)) skip('the Electron binary is not installed; run `npx install-electron`');
   const { DISPLAY, XAUTHORITY } = JSON.parse(process.env.DECKHAND_TEST_OUTER_ENV!);
   if (process.platform === 'linux' && !DISPLAY) skip('there is no display; use xvfb-run');
+  if (process.getuid?.() === 0) skip("Chromium's sandbox does not work for root");
 
   const box = sandbox();
   const root = box.repository();
   const app = await _electron.launch({
     executablePath: join(projectRoot, 'node_modules/electron/dist', readFileSync(pathFile, 'utf8')),
+    chromiumSandbox: true,
     args: [join(projectRoot, 'dist', 'desktop')],
     env: { ...box.env, DISPLAY, XAUTHORITY, DECKHAND_NODE: process.execPath },
   });

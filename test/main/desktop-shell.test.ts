@@ -7,29 +7,11 @@ import { isRunning } from '../support/processes';
 import { sandbox } from '../support/sandbox';
 import { onLinux, onPosix, pretendPlatform } from '../support/systems';
 import { electronStandIn } from './electron-stand-in';
-
-const OUR_PAGE = { senderFrame: { parent: null, url: 'deckhand://app/' } };
+import { OUR_PAGE, startApp } from './start-app';
 
 function stubVariables(variables: Record<string, string>) {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
-}
-
-async function startApp(box = sandbox()) {
-  Object.assign(process.env, box.env, { DECKHAND_NODE: process.execPath });
-  const electron = electronStandIn();
-  electron.load('main');
-  await expect.poll(() => electron.trays[0]?.menu.length).toBeGreaterThan(0);
-
-  async function quit() {
-    electron.app.emit('will-quit', { preventDefault() {} });
-    await expect.poll(() => electron.app.exit.mock.calls).toEqual([[0]]);
-  }
-  onTestFinished(quit);
-  const [, handler] = electron.ipcMain.handle.mock.calls[0];
-  const request = (channel: string, input = {}, event: object = OUR_PAGE) => handler(event, channel, input);
-  const trayItem = (label: string) => electron.trays[0].menu.find((item: any) => item.label === label);
-  return { ...electron, box, request, trayItem, quit };
 }
 
 test('the window is isolated and can go nowhere else', async () => {

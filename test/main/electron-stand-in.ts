@@ -12,7 +12,7 @@ import { projectRoot } from '../../build/aliases.js';
 
 type Recorded<Api> = { [Name in keyof Api]?: unknown };
 
-export function electronStandIn({ firstInstance = true } = {}) {
+export function electronStandIn({ firstInstance = true, switches = [] as string[] } = {}) {
   const windows: any[] = [];
   const trays: any[] = [];
   const notifications: any[] = [];
@@ -23,6 +23,7 @@ export function electronStandIn({ firstInstance = true } = {}) {
     requestSingleInstanceLock: () => firstInstance,
     whenReady: () => Promise.resolve(),
     isPackaged: false,
+    commandLine: { hasSwitch: (name: string) => switches.includes(name) },
     getAppPath: () => projectRoot,
     setBadgeCount: vi.fn(),
     setAboutPanelOptions: vi.fn(),
@@ -43,6 +44,9 @@ export function electronStandIn({ firstInstance = true } = {}) {
     reload = vi.fn();
     loadURL = vi.fn();
     show = vi.fn();
+    showInactive = vi.fn();
+    flashFrame = vi.fn();
+    isVisible = () => true;
     isFocused = () => false;
     isMinimized = () => false;
     isDestroyed = () => this.destroyed;
@@ -68,7 +72,7 @@ export function electronStandIn({ firstInstance = true } = {}) {
   }
 
   class Notification extends EventEmitter {
-    static isSupported = () => true;
+    static isSupported = vi.fn(() => true);
     show = vi.fn();
     close = vi.fn();
     constructor(public options: Electron.NotificationConstructorOptions) {
@@ -97,7 +101,11 @@ export function electronStandIn({ firstInstance = true } = {}) {
       } satisfies Recorded<Electron.Session>,
     },
     ipcMain: { handle: vi.fn() } satisfies Recorded<Electron.IpcMain>,
-    dialog: { showOpenDialog: vi.fn(), showErrorBox: vi.fn() } satisfies Recorded<Electron.Dialog>,
+    dialog: {
+      showOpenDialog: vi.fn(),
+      showErrorBox: vi.fn(),
+      showMessageBox: vi.fn(),
+    } satisfies Recorded<Electron.Dialog>,
     clipboard: { writeText: vi.fn() } satisfies Recorded<Electron.Clipboard>,
     shell: { openExternal: vi.fn() } satisfies Recorded<Electron.Shell>,
     contextBridge: { exposeInMainWorld: vi.fn() } satisfies Recorded<Electron.ContextBridge>,
@@ -105,8 +113,8 @@ export function electronStandIn({ firstInstance = true } = {}) {
   };
 
   /** Runs a built bundle and returns every module it required. */
-  function load(bundle: 'main' | 'preload') {
-    const file = join(projectRoot, 'dist', 'desktop', `${bundle}.cjs`);
+  function load(bundle: 'main' | 'preload', root = projectRoot) {
+    const file = join(root, 'dist', 'desktop', `${bundle}.cjs`);
     const required: string[] = [];
     const standInRequire = (name: string) => {
       required.push(name);

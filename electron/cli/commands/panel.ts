@@ -14,5 +14,5 @@ export async function panel(options: { port?: number; open: boolean }): Promise<
     void core.close().finally(() => process.exit(0));
   });
   print(host.url);
-  if (options.open) await open(host.oneTimeUrl).catch(() => console.error('Open that address in a browser.'));
+  if (options.open) await open(host.oneTimeUrl()).catch(() => console.error('Open that address in a browser.'));
 }

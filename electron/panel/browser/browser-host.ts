@@ -23,8 +23,8 @@ const RELOAD_MS = 1500;
 export interface BrowserHost {
   /** Holds this run's secret in its fragment, which a browser never sends or logs. */
   url: string;
-  /** Works once. A browser is opened with this, because other users can read a command line. */
-  oneTimeUrl: string;
+  /** Works once, and only until the next is made. A browser is opened with one, because other users can read a command line. */
+  oneTimeUrl(): string;
   close(): void;
 }
 
@@ -41,8 +41,7 @@ function streamChanges(core: PanelCore, response: ServerResponse): void {
 /** Serves the renderer and the panel's contract on loopback, to whoever holds this run's secret. */
 export async function serveBrowserPanel(core: PanelCore, port: number): Promise<BrowserHost> {
   const secret = generateToken();
-  const ticket = generateToken();
-  let ticketUsed = false;
+  let ticket: string | undefined;
   // `dev` looks files up per request, so a rebuild does not break a running panel.
   const serveRenderer = sirv(currentRuntime().renderer, { dev: true, etag: true });
 
@@ -56,7 +55,7 @@ export async function serveBrowserPanel(core: PanelCore, port: number): Promise<
 
     response.setHeader('Cache-Control', 'no-store');
     const key = bearerToken(request);
-    const redeemsTicket = endpoint === 'session' && !ticketUsed && tokensMatch(key, ticket);
+    const redeemsTicket = endpoint === 'session' && ticket !== undefined && tokensMatch(key, ticket);
     if (!redeemsTicket && !tokensMatch(key, secret)) {
       throw new HttpError(
         401,
@@ -65,7 +64,7 @@ export async function serveBrowserPanel(core: PanelCore, port: number): Promise<
         'Open the address that `deckhand panel` printed.',
       );
     }
-    ticketUsed ||= redeemsTicket;
+    if (redeemsTicket) ticket = undefined;
     if (endpoint === 'session') return sendJson(response, 200, { ok: true, value: secret });
     if (endpoint === 'changes') return streamChanges(core, response);
     sendJson(response, 200, await core.request(endpoint, await readJsonBody(request)));
@@ -77,7 +76,7 @@ export async function serveBrowserPanel(core: PanelCore, port: number): Promise<
   const base = baseUrl(HOST, await listen(server, HOST, port));
   return {
     url: `${base}/#key=${secret}`,
-    oneTimeUrl: `${base}/#key=${ticket}`,
+    oneTimeUrl: () => `${base}/#key=${(ticket = generateToken())}`,
     close: () => server.close().closeAllConnections(),
   };
 }
