@@ -15,14 +15,19 @@ jobs:
       fail-fast: false
       # A package carries the Node and the native modules of the machine that builds it.
       matrix:
-        os: [ubuntu-22.04, macos-latest, macos-15-intel, windows-latest]
+        os: [ubuntu-24.04, macos-latest, macos-26-intel, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with: { node-version: 24, package-manager-cache: false }
+      # A module that was compiled here would need this runner's glibc, so the compiler is denied its Python.
       - run: npm ci
+        env: { NODE_GYP_FORCE_PYTHON: none }
+      - name: Check that the SQLite for an older glibc was downloaded
+        if: runner.os == 'Linux'
+        run: node -e "new (require('better-sqlite3'))()"
       - run: npm run package
         env:
           CSC_LINK: ${{ runner.os == 'macOS' && secrets.MAC_CERTIFICATE || '' }}
@@ -32,8 +37,12 @@ jobs:
           APPLE_TEAM_ID: ${{ secrets.APPLE_TEAM_ID }}
           WIN_CSC_LINK: ${{ secrets.WINDOWS_CERTIFICATE }}
           WIN_CSC_KEY_PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
-      - if: runner.os == 'Linux'
+      - name: Install the deb, whose AppArmor profile allows Chromium's sandbox
+        if: runner.os == 'Linux'
         run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y --no-install-recommends ./release/*.deb
+          echo DECKHAND_TEST_INSTALLED_APP=/usr/bin/deckhand-desktop >> "$GITHUB_ENV"
           Xvfb :99 &
           echo DISPLAY=:99 >> "$GITHUB_ENV"
       - name: Smoke-test the packaged app
@@ -41,7 +50,7 @@ jobs:
         env: { DECKHAND_TEST_NO_SKIPS: '1' }
       - if: runner.os == 'Linux'
         run: npm pack --pack-destination release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           if-no-files-found: error
@@ -59,7 +68,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with: { path: packages, merge-multiple: true }
       - run: sha256sum -- * > ../SHA256SUMS
         working-directory: packages

@@ -20,7 +20,9 @@ const BINARIES = ['', '-arm64']
 test('the packaged app indexes a repository and connects a client that works after the app has gone', async ({
   skip,
 }) => {
-  const binary = BINARIES.find((path) => existsSync(path)) ?? skip('there is no packaged app; run `npm run package`');
+  const installed = process.env.DECKHAND_TEST_INSTALLED_APP;
+  const binary =
+    installed || BINARIES.find((path) => existsSync(path)) || skip('there is no packaged app; run `npm run package`');
   const { DISPLAY, XAUTHORITY } = JSON.parse(process.env.DECKHAND_TEST_OUTER_ENV!);
   const box = sandbox();
   const root = box.repository();
