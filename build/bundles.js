@@ -2,8 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { alias, projectRoot } from './aliases.js';
 
+const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'));
+
 /** Everything else is a dev dependency and is bundled. These are, or locate, native code. */
-const NATIVE = Object.keys(JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8')).dependencies);
+const NATIVE = Object.keys({ ...dependencies, ...optionalDependencies });
 
 const LIGHTER = { '../validation/ajv-provider.js': join(projectRoot, 'electron/platform/json-schema-validator.ts') };
 

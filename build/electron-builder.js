@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { projectRoot } from './aliases.js';
+import { APP_PACKAGES } from './native-packages.js';
 
 const entitlements = 'build/entitlements.mac.plist';
 
@@ -19,10 +20,20 @@ export function builderConfig(resources, env) {
     publish: null,
 
     extraMetadata: { main: 'dist/desktop/main.cjs', desktopName: 'deckhand-desktop.desktop' },
-    files: ['dist/desktop', 'dist/renderer', '!dist/desktop/package.json'],
+    files: [
+      'dist/desktop',
+      'dist/renderer',
+      '!dist/desktop/package.json',
+      ...Object.keys(APP_PACKAGES).map((name) => ({
+        from: join(resources, 'runtime', 'node_modules', name),
+        to: `node_modules/${name}`,
+      })),
+    ],
+    // A system loads, and a signature covers, only a binary that is a file of its own.
+    asarUnpack: '**/*.node',
     // The folder above the runtime, because electron-builder drops a node_modules at the top of what it copies.
     extraResources: [{ from: resources, to: '.' }],
-    // Electron loads no package at run time, so there is nothing to collect or rebuild for it.
+    // The one native package that Electron loads is listed above and uses Node-API, so nothing is collected or rebuilt.
     beforeBuild: () => false,
 
     electronFuses: {
@@ -38,6 +49,8 @@ export function builderConfig(resources, env) {
     mac: {
       target: 'dmg',
       category: 'public.app-category.developer-tools',
+      // Electron needs 13.0, and the Node that the package carries 13.5.
+      minimumSystemVersion: '13.5',
       hardenedRuntime: true,
       entitlements,
       entitlementsInherit: entitlements,
@@ -45,7 +58,8 @@ export function builderConfig(resources, env) {
       ...(!env.CSC_LINK && !env.CSC_NAME && { identity: '-' }),
     },
 
-    win: { target: 'nsis' },
+    // Smart App Control refuses an unsigned native module, also in a signed app.
+    win: { target: 'nsis', signExts: ['.node'] },
     nsis: { oneClick: true, perMachine: false },
 
     linux: {
@@ -57,7 +71,7 @@ export function builderConfig(resources, env) {
       maintainer: 'The Deckhand authors',
     },
     deb: { recommends: ['git', 'gnome-keyring', 'libayatana-appindicator3-1'] },
-    // The default toolset needs FUSE 2 and turns Chromium's sandbox off.
+    // The default toolset needs FUSE 2 and always passes --no-sandbox.
     toolsets: { appimage: '1.0.3' },
   };
 }

@@ -7,7 +7,7 @@ const SERVERS = /^electron\/servers\/(docs|coder|memory|host)\//;
 /** Code that Electron's main process loads. */
 const IN_ELECTRON = /^electron\/(main|preload|panel(?!\/children\/)|clients(?!\/hooks\/))\//;
 const NEEDS_SQLITE =
-  /^(better-sqlite3|electron\/(platform\/(sqlite|sqlite-file|process-lock)$|servers\/|code-index\/|panel\/children\/|clients\/hooks\/))/;
+  /^(better-sqlite3|electron\/(platform\/(sqlite|sqlite-file|sqlite-library|process-lock)$|servers\/|code-index\/|panel\/children\/|clients\/hooks\/))/;
 
 /** @param {string} path */
 const layerOf = (path) => LAYERS.indexOf(/^electron\/([^/]+)/.exec(path)?.[1] ?? '');

@@ -12,19 +12,8 @@ import {
 import { dirname, join } from 'node:path';
 import { projectRoot } from './aliases.js';
 import { CODE_CACHE_FOLDER } from './code-cache.js';
+import { runtimePackages } from './native-packages.js';
 import { NOTICES_FILE, noticesOf } from './notices.js';
-
-const system = `${process.platform}-${process.arch}`;
-
-/** Of each package that is not bundled, what is loaded beside its manifest. */
-const PACKAGE_FILES = {
-  'better-sqlite3': ['lib', 'build/Release/better_sqlite3.node'],
-  bindings: ['bindings.js'],
-  'file-uri-to-path': ['index.js'],
-  keytar: ['lib', `prebuilds/${system}`],
-  '@vscode/ripgrep': ['lib/index.js'],
-  [`@vscode/ripgrep-${system}`]: ['bin'],
-};
 
 function nodeLicence() {
   // Beside the binary on Windows, above it in the other archives, and with the manuals in a Debian package.
@@ -55,7 +44,8 @@ function digestOf(folder) {
 export function stageRuntime(folder) {
   const nodeNotice = `Node.js ${process.version}\n\n${nodeLicence()}`;
   const { files, version } = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'));
-  const packageFiles = Object.entries(PACKAGE_FILES).flatMap(([name, paths]) =>
+  const packages = runtimePackages();
+  const packageFiles = Object.entries(packages).flatMap(([name, paths]) =>
     ['package.json', ...paths].map((path) => join('node_modules', name, path)),
   );
   rmSync(folder, { recursive: true, force: true });
@@ -64,7 +54,7 @@ export function stageRuntime(folder) {
   }
   cpSync(process.execPath, join(folder, process.platform === 'win32' ? 'node.exe' : 'node'), { dereference: true });
 
-  const packages = Object.keys(PACKAGE_FILES).map((name) => join(projectRoot, 'node_modules', name, 'package.json'));
-  appendFileSync(join(folder, 'dist', NOTICES_FILE), `\n${noticesOf(packages)}\n${nodeNotice}`);
+  const manifests = Object.keys(packages).map((name) => join(projectRoot, 'node_modules', name, 'package.json'));
+  appendFileSync(join(folder, 'dist', NOTICES_FILE), `\n${noticesOf(manifests)}\n${nodeNotice}`);
   writeFileSync(join(folder, 'runtime-id'), `${version}-${digestOf(folder)}`);
 }

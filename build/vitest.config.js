@@ -1,9 +1,10 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { alias, projectRoot } from './aliases.js';
 
 export default defineConfig({
   root: projectRoot,
-  resolve: { alias },
+  resolve: { alias: { ...alias, 'better-sqlite3': join(projectRoot, 'test/support/sqlite.ts') } },
   test: {
     include: ['test/**/*.test.{ts,js}'],
     setupFiles: ['test/support/isolate.ts'],

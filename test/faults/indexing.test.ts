@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { program, writeFiles } from '../support/sandbox';
+import { writeFiles } from '../support/sandbox';
+import { sqliteFile } from '../support/sqlite';
 import { preloading, sourceFiles, usedWorkspace } from './support';
 
 test.for([1, 150])(
@@ -12,7 +13,7 @@ test.for([1, 150])(
     writeFiles(root, sourceFiles(200));
     const env = preloading(
       box,
-      `const Sqlite = require('module').createRequire(${JSON.stringify(program('handover'))})('better-sqlite3');
+      `const Sqlite = require(${JSON.stringify(sqliteFile)});
      const statement = Object.getPrototypeOf(new Sqlite(':memory:').prepare('SELECT 1')), real = statement.run;
      let calls = 0;
      statement.run = function (...values) {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { appendFileSync, cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
-import { listPackage } from '@electron/asar';
+import { extractAll, listPackage } from '@electron/asar';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { build } from 'electron-builder';
 import { beforeAll, expect, onTestFinished, test, type TestContext } from 'vitest';
@@ -17,13 +17,15 @@ import { electronStandIn } from '../main/electron-stand-in';
 import { connectHttp } from '../support/mcp';
 import { sandbox, scratchFolder, writeFiles } from '../support/sandbox';
 import { needNode24, needProgram, startKeyring } from '../support/system-parts';
-import { cursorEntry, workAsCursor } from './main-job';
+import { cursorEntry, expectFileExtensions, workAsCursor } from './main-job';
 
 // The real electron-builder validates the configuration and packs the Linux app here, but around a stand-in for
 // Electron: a file that holds nothing but a row of fuses, all of them on.
 const FUSE_ROW = `dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x09${'1'.repeat(9)}`;
 
 let app: string;
+/** What the app's archive holds, as plain files. */
+let archive: string;
 
 function folderWithOnlyGit(context: TestContext) {
   const folder = scratchFolder();
@@ -46,6 +48,8 @@ beforeAll(async () => {
     'out',
     readdirSync(join(folder, 'out')).find((name) => name.endsWith('unpacked'))!,
   );
+  archive = join(folder, 'archive');
+  extractAll(join(app, 'resources', 'app.asar'), archive);
 }, 300_000);
 
 test('the archive holds every file that the window and the main process load, and nothing else', () => {
@@ -55,13 +59,32 @@ test('the archive holds every file that the window and the main process load, an
       .map((name) => join('/dist', folder, name)),
   );
   const packed = listPackage(join(app, 'resources', 'app.asar'), { isPack: false });
-  expect(packed.sort()).toEqual([...built, '/dist', '/package.json'].sort());
+  expect(packed.filter((path) => !path.startsWith('/node_modules')).sort()).toEqual(
+    [...built, '/dist', '/package.json'].sort(),
+  );
 
   for (const bundle of ['main.cjs', 'preload.cjs']) {
     const code = readFileSync(join(projectRoot, 'dist', 'desktop', bundle), 'utf8');
     const required = [...code.matchAll(/\b(?:require|import)\(["'`]([^"'`]+)["'`]\)/g)].map(([, name]) => name);
     expect(new Set(required.filter((name) => !isBuiltin(name)))).toEqual(new Set(['electron']));
   }
+});
+
+test('the app and its servers each load the file extensions, and carry binaries for this system alone', () => {
+  const runtime = join(app, 'resources', 'runtime');
+  expectFileExtensions(process.execPath, join(archive, 'dist/desktop/main.cjs'));
+  expectFileExtensions(join(runtime, 'node'), join(runtime, 'dist/node/deckhand.cjs'));
+
+  const binariesIn = (folder: string) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) => /\.(node|bare)$/.test(path));
+  const system = `${process.platform}-${process.arch}`;
+  const own = [`node_modules/fs-native-extensions/prebuilds/${system}/fs-native-extensions.node`];
+  expect([binariesIn(archive), binariesIn(join(app, 'resources', 'app.asar.unpacked'))]).toEqual([own, own]);
+  expect(binariesIn(runtime).filter((path) => path.includes('prebuilds') && !path.includes(system))).toEqual([]);
+
+  const notices = readFileSync(join(runtime, 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8');
+  const unnoticed = readdirSync(join(archive, 'node_modules')).filter((name) => !notices.includes(`\n${name} `));
+  expect(unnoticed).toEqual([]);
 });
 
 test('the fuses that let another program run code as the app are off', async () => {
@@ -82,7 +105,7 @@ test('the packaged main process indexes and connects a client with no Node on PA
   Object.assign(process, { resourcesPath: join(app, 'resources') });
   const electron = electronStandIn();
   electron.app.isPackaged = true;
-  electron.load('main');
+  electron.load('main', archive);
   onTestFinished(async () => {
     electron.app.emit('will-quit', { preventDefault() {} });
     await expect.poll(() => electron.app.exit.mock.calls).toEqual([[0]]);

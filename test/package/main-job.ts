@@ -3,10 +3,18 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { connectEntry, finishedJob } from '../support/mcp';
-import { type Sandbox } from '../support/sandbox';
+import { type Sandbox, scratchFolder, writeFiles } from '../support/sandbox';
 
 export const cursorEntry = (box: Sandbox) =>
   JSON.parse(readFileSync(join(box.home, '.cursor/mcp.json'), 'utf8')).mcpServers.deckhand;
+
+/** Deckhand does without this library where it does not load, so nothing else would show that a package lacks it. */
+export function expectFileExtensions(node: string, bundle: string) {
+  const cwd = writeFiles(scratchFolder(), { a: 'first', b: 'second' });
+  const script = "require('module').createRequire(process.argv[1])('fs-native-extensions').swapSync('a', 'b')";
+  execFileSync(node, ['-e', script, bundle], { cwd, env: {} });
+  expect(readFileSync(join(cwd, 'a'), 'utf8')).toBe('second');
+}
 
 /** Works as Cursor would with what was written for it, through every native module, worker and wasm parser. */
 export async function workAsCursor(box: Sandbox, root: string, PATH: string) {

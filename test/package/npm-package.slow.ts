@@ -1,36 +1,24 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { projectRoot } from '../../build/aliases.js';
 import { connectEntry } from '../support/mcp';
 import { openPage } from '../support/panel';
-import { git, sandbox, scratchFolder, writeFiles } from '../support/sandbox';
-import { needNode24 } from '../support/system-parts';
-import { workAsCursor } from './main-job';
+import { sandbox, scratchFolder, writeFiles } from '../support/sandbox';
+import { needNode } from '../support/system-parts';
+import { copyOfCheckout, npmVariables } from './bare-machine';
+import { expectFileExtensions, workAsCursor } from './main-job';
 
-// npm alone sees the caller's home, for its registry settings and its cache.
-function npm(node: string, cwd: string, ...args: string[]) {
-  const env = {
-    ...JSON.parse(process.env.DECKHAND_TEST_OUTER_ENV!),
-    PATH: dirname(node) + delimiter + process.env.PATH,
-    npm_config_better_sqlite3_local_prebuilds: join(projectRoot, '.cache', 'prebuilds'),
-    npm_config_prefer_offline: 'true',
-  };
-  return execFileSync('npm', args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
-}
+const npm = (node: string, cwd: string, ...args: string[]) =>
+  execFileSync('npm', args, { cwd, env: npmVariables(node), encoding: 'utf8', stdio: 'pipe' });
 
 const sources = { tarball: '', 'git URL': '' };
 
 beforeAll(() => {
-  const folder = scratchFolder();
-  const repository = join(folder, 'deckhand');
-  for (const file of git(projectRoot, 'ls-files', '-co', '--exclude-standard').split('\n')) {
-    if (existsSync(join(projectRoot, file))) cpSync(join(projectRoot, file), join(repository, file));
-  }
-  for (const step of [['init'], ['add', '.'], ['commit', '-m', 'Copy']]) git(repository, ...step);
+  const repository = copyOfCheckout();
   sources['git URL'] = `git+${pathToFileURL(repository)}`;
   // Packing builds, which in the checkout would take dist/ from under the other checks.
   symlinkSync(join(projectRoot, 'node_modules'), join(repository, 'node_modules'));
@@ -59,11 +47,18 @@ const INSTALLS = {
   },
 };
 
-test('installed without install scripts, it says how to get SQLite', () => {
-  const box = sandbox();
-  const { bin } = INSTALLS.tarball(process.execPath, box.folder, '--ignore-scripts');
-  const { stderr } = spawnSync(join(bin, 'handover'), ['reindex'], { env: box.env, cwd: box.repository() });
-  expect(String(stderr)).toContain('--allow-scripts=better-sqlite3');
+test('installed without install scripts, it says how to get SQLite on Node 20, and needs none on Node 24', (context) => {
+  function reindexOn(node: string) {
+    const box = sandbox();
+    const { bin } = INSTALLS.tarball(node, box.folder, '--ignore-scripts');
+    return spawnSync(node, [join(bin, 'handover'), 'reindex'], {
+      env: box.env,
+      cwd: box.repository(),
+      encoding: 'utf8',
+    });
+  }
+  expect(reindexOn(needNode(context, 20)).stderr).toContain('--allow-scripts=better-sqlite3');
+  expect(reindexOn(needNode(context, 24))).toMatchObject({ status: 0 });
 });
 
 test('a global install straight from git, which npm cannot build, says what to do instead', () => {
@@ -74,12 +69,12 @@ test('a global install straight from git, which npm cannot build, says what to d
 });
 
 test.for([
-  ['tarball', 'this Node'],
-  ['tarball', 'Node 24'],
-  ['git URL', 'this Node'],
-  ['git URL', 'Node 24'],
-] as const)('installed from a %s on %s, all four commands work', async ([source, version], context) => {
-  const node = version === 'Node 24' ? needNode24(context) : process.execPath;
+  ['tarball', 20],
+  ['tarball', 26],
+  ['git URL', 20],
+  ['git URL', 24],
+] as const)('installed from a %s on Node %i, all four commands work', async ([source, major], context) => {
+  const node = needNode(context, major);
   const box = sandbox();
   const { bin, modules } = INSTALLS[source](node, join(box.folder, 'npm prefix'));
   expect(readdirSync(join(modules, 'deckhand/dist')).sort()).toEqual([
@@ -88,6 +83,7 @@ test.for([
     'renderer',
     'wasm',
   ]);
+  expectFileExtensions(node, join(modules, 'deckhand/dist/node/deckhand.cjs'));
 
   const root = box.repository();
   const env = { ...box.env, PATH: [bin, dirname(node), '/usr/bin', '/bin'].join(delimiter) };

@@ -62,7 +62,10 @@ export async function startKeyring(context: TestContext, box: Sandbox) {
   };
 }
 
-export function needNode24({ skip }: TestContext) {
-  const node = join(projectRoot, '.cache', 'node24', 'bin', 'node');
-  return existsSync(node) ? node : skip('Node 24 is not in .cache/node24; .ci/run installs it');
+/** Another Node with its own npm. Version 20 is the oldest supported, 20.19, with npm 10. */
+export function needNode({ skip }: TestContext, major: number) {
+  const node = join(projectRoot, '.cache', `node${major}`, 'bin', 'node');
+  return existsSync(node) ? node : skip(`Node ${major} is not in .cache/node${major}; .ci/run installs it`);
 }
+
+export const needNode24 = (context: TestContext) => needNode(context, 24);
