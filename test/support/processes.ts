@@ -1,11 +1,22 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { onTestFinished } from 'vitest';
 
+/** A slim Linux has neither `ps` nor `pgrep`. */
+function linuxProcess(pid: number) {
+  try {
+    const [state, parent] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ');
+    return { state, parent: Number(parent) };
+  } catch {
+    return undefined;
+  }
+}
+
 /** A zombie, which only waits to be reaped, counts as ended. */
 export function isRunning(pid: number) {
+  if (process.platform === 'linux') return (linuxProcess(pid)?.state ?? 'Z') !== 'Z';
   if (process.platform !== 'win32')
     return /^\s*[^Z\s]/.test(String(spawnSync('ps', ['-o', 'stat=', '-p', `${pid}`]).stdout));
   try {
@@ -16,6 +27,12 @@ export function isRunning(pid: number) {
 }
 
 export function childrenOf(pid: number) {
+  if (process.platform === 'linux') {
+    return readdirSync('/proc')
+      .map(Number)
+      .filter((each) => linuxProcess(each)?.parent === pid)
+      .sort((a, b) => a - b);
+  }
   return String(spawnSync('pgrep', ['-P', `${pid}`]).stdout)
     .split('\n')
     .filter(Boolean)
