@@ -66,4 +66,4 @@ jobs:
       # The runners have a compiler, which would stand in for a binary that is no longer published.
       - run: npm ci
         env: { NODE_GYP_FORCE_PYTHON: none }
-      - run: npm test -- test/platform/sqlite-library
+      - run: npm test -- test/platform/sqlite-library test/build/installing

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { satisfies } from 'semver';
@@ -48,6 +49,15 @@ test('no other package has an install script, or a binding.gyp that npm takes fo
 test.each(['keytar', 'tree-sitter-c', 'fs-native-extensions'])('%s brings a binary for every system', (name) => {
   const folder = join(projectRoot, 'node_modules', name, 'prebuilds');
   expect(SYSTEMS.filter((system) => !existsSync(join(folder, system)))).toEqual([]);
+});
+
+test('the file extensions load on this Node, and no install picks another release', () => {
+  // 1.6 asks for Node-API 10 without saying so in `engines`, and loading it crashes a Node before 22.14.
+  const { status, signal } = spawnSync(process.execPath, ['-e', "require('fs-native-extensions')"], {
+    cwd: projectRoot,
+  });
+  expect([status, signal]).toEqual([0, null]);
+  expect(manifest.dependencies['fs-native-extensions']).toMatch(/^1\.5\.\d+$/);
 });
 
 test('a tool that has a package for each system has them all in the lock file, for every promised Node', () => {

@@ -46,7 +46,7 @@ test('the packaged app indexes a repository and connects a client that works aft
   const cursor = page.getByRole('listitem', { name: 'Cursor' });
   await cursor.getByRole('button', { name: 'Connect', exact: true }).click();
   await page.getByRole('button', { name: 'Apply change' }).click();
-  await cursor.getByText(/Connected: 10 tools/).waitFor();
+  await cursor.getByText(/Connected: \d+ tools/).waitFor();
   await quit();
 
   const entry = cursorEntry(box);

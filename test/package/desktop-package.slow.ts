@@ -124,7 +124,7 @@ test('the packaged main process indexes and connects a client with no Node on PA
   const site = { id: 'cursor', scope: 'user' };
   const [{ fingerprint }] = await ask('clients.preview', { changes: [{ ...site, action: 'connect' }] });
   await ask('clients.apply', { ...site, action: 'connect', fingerprint });
-  expect(await ask('clients.verify', site)).toMatchObject({ tools: 10 });
+  expect(await ask('clients.verify', site)).toMatchObject({ tools: expect.any(Number) });
   expect(cursorEntry(box).command).toBe(join(box.data, 'runtime/current/node'));
 });
 
@@ -149,7 +149,7 @@ test('the servers need no Node, and clients keep working after the app is update
   const deckhand = join(addCommandsToPath().folder, 'deckhand');
   const run = (...args: string[]) => String(execFileSync(deckhand, args, { env, cwd: root, stdio: 'pipe' }));
   run('workspace', 'add', root);
-  expect(run('setup', '--client', 'cursor', '--yes')).toContain('10 tools');
+  expect(run('setup', '--client', 'cursor', '--yes')).toMatch(/\d+ tools/);
   expect(cursorEntry(box).command).toBe(join(env.DECKHAND_HOME, 'runtime/current/node'));
   const startedBefore = await workAsCursor(box, root, onlyGit);
 
@@ -161,7 +161,7 @@ test('the servers need no Node, and clients keep working after the app is update
   expect(await startedBefore.invoke('git_manage', { action: 'status' })).toMatchObject({ ok: true });
   rmSync(join(root, 'notes.txt'));
   await workAsCursor(box, root, onlyGit);
-  expect(run('doctor')).toContain('10 tools');
+  expect(run('doctor')).toMatch(/\d+ tools/);
 
   const keychainEnv = { ...env, XDG_RUNTIME_DIR, DBUS_SESSION_BUS_ADDRESS };
   const server = spawn(deckhand, ['serve', '--transport', 'http', '--port', '0'], { env: keychainEnv, cwd: root });

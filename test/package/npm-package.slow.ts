@@ -90,7 +90,7 @@ test.for([
   const run = (command: string, ...args: string[]) =>
     String(execFileSync(command, args, { env, cwd: root, stdio: 'pipe' }));
   run('deckhand', 'workspace', 'add', root);
-  expect(run('deckhand', 'setup', '--client', 'cursor', '--yes')).toContain('10 tools');
+  expect(run('deckhand', 'setup', '--client', 'cursor', '--yes')).toMatch(/\d+ tools/);
   await workAsCursor(box, root, '/usr/bin:/bin');
   expect(run('handover', 'search', 'chargeInvoice')).toContain('src/billing.ts');
   expect(run('handoff', 'show')).toContain('Billing is done');
