@@ -168,6 +168,10 @@ export class WorkspaceServers {
     if (!this.problem && (stdioChanges || hadProblem)) {
       this.reindex().catch((error: unknown) => this.stdio.log.add(`Not indexed: ${describeError(error).message}`));
     }
+    // The keychain may take long to give the new token, and the old one must not serve meanwhile.
+    if (this.httpMode && this.services.tokens.isOutdated(this.settings.root) && this.changes('http', 'revoked')) {
+      void this.http.stop();
+    }
     this.reconcileHttp(this.httpMode ? await this.token() : undefined, missing);
     this.services.announce('servers');
   }

@@ -16,8 +16,10 @@ const workspaceSchema = z.object({
   access: z.enum(ACCESS_LEVELS),
   /** Set in the panel; beats the workspace's `.handover.yml`. */
   http: httpOverridesSchema.default({}),
-  /** Tells running servers that the keychain has a new token. */
+  /** When the keychain got its token; running servers watch this. Without it, a token there has been revoked. */
   tokenChangedAt: z.string().optional(),
+  /** Tells running servers of a rotation that the keychain could not take. */
+  tokenRevokedAt: z.string().optional(),
   /** Tools that the user has switched off here. */
   disabledTools: z.array(z.string()).optional(),
 });
@@ -38,6 +40,8 @@ const settingsSchema = z.object({
     .object({
       allowedOrigins: z.array(z.string()).default([]),
       searxngUrl: z.string().optional(),
+      /** Kept while another engine is chosen, so that going back needs no typing. */
+      formerSearxngUrl: z.string().optional(),
       useBrave: z.boolean().default(false),
     })
     .prefault({}),

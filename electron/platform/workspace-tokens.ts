@@ -12,58 +12,78 @@ export interface WorkspaceToken {
 
 const accountOf = (root: string): string => `http-token:${rootId(root)}`;
 
-/** Each workspace's HTTP token, generated on first use and kept in the OS keychain. */
+const forThisRun = (error: unknown): WorkspaceToken => ({
+  value: generateToken(),
+  keychainError: describeError(error),
+});
+
+/** Differs after each change of a workspace's token. Undefined while the settings are damaged. */
+function revisionOf(root: string): string | undefined {
+  try {
+    const { tokenChangedAt, tokenRevokedAt } = requireWorkspace(root);
+    return JSON.stringify([tokenChangedAt, tokenRevokedAt]);
+  } catch (error) {
+    return describeError(error).code === 'WORKSPACE_UNKNOWN' ? 'removed' : undefined;
+  }
+}
+
+/**
+ * Each workspace's HTTP token, generated on first use and kept in the OS keychain. The keychain's entry counts only
+ * while the settings vouch for it, so a token can be revoked when the keychain cannot be reached.
+ */
 export class WorkspaceTokens {
-  private readonly known = new Map<string, { token: Promise<WorkspaceToken>; changedAt: string | undefined }>();
+  private readonly known = new Map<string, { token: Promise<WorkspaceToken>; revision: string | undefined }>();
 
   constructor(private readonly keychain: Keychain = osKeychain) {}
 
-  /** Reads the keychain again only after some process has stored a new token. */
-  get(root: string): Promise<WorkspaceToken> {
+  /** Reads the keychain again only after some process has changed the token. */
+  async get(root: string): Promise<WorkspaceToken> {
+    await this.latest(root);
+    // It may have changed while the keychain answered, and of two first tokens only one was kept.
+    return this.latest(root);
+  }
+
+  /** Whether the token that `get` last gave must stop working. Damaged settings leave the servers as they are. */
+  isOutdated(root: string): boolean {
     const known = this.known.get(root);
-    if (known && known.changedAt === this.changedAt(root)) return known.token;
-    const token = this.keychain.get(accountOf(root)).then(
-      (value) => (value ? { value } : this.create(root)),
-      (error: unknown) => ({ value: generateToken(), keychainError: describeError(error) }),
-    );
-    return this.remember(root, token);
+    return known !== undefined && known.revision !== (revisionOf(root) ?? known.revision);
   }
 
-  rotate(root: string): Promise<WorkspaceToken> {
-    return this.remember(
-      root,
-      Promise.resolve(this.known.get(root)?.token).then(() => this.create(root)),
-    );
+  /** Once it returns, the old token is dead for good. */
+  async rotate(root: string): Promise<void> {
+    await this.known.get(root)?.token;
+    try {
+      await this.create(root);
+    } catch (error) {
+      await changeWorkspace(root, { tokenChangedAt: undefined, tokenRevokedAt: new Date().toISOString() });
+      this.known.set(root, { token: Promise.resolve(forThisRun(error)), revision: revisionOf(root) });
+    }
   }
 
-  /** A keychain that cannot be reached does not stop a workspace from being removed. */
+  /** Tidies up after a workspace was removed. What stays in an unreachable keychain is never used again. */
   async forget(root: string): Promise<void> {
     this.known.delete(root);
     await this.keychain.delete(accountOf(root)).catch(() => {});
   }
 
-  private changedAt(root: string): string | undefined {
-    try {
-      return requireWorkspace(root).tokenChangedAt;
-    } catch {
-      // Damaged settings leave the servers as they are.
-      return this.known.get(root)?.changedAt;
-    }
-  }
-
-  private remember(root: string, token: Promise<WorkspaceToken>): Promise<WorkspaceToken> {
-    this.known.set(root, { token, changedAt: this.changedAt(root) });
+  private latest(root: string): Promise<WorkspaceToken> {
+    const known = this.known.get(root);
+    if (known && !this.isOutdated(root)) return known.token;
+    const revision = revisionOf(root);
+    const token = this.load(root).then((value) => ({ value }), forThisRun);
+    this.known.set(root, { token, revision });
     return token;
   }
 
-  private async create(root: string): Promise<WorkspaceToken> {
+  private async load(root: string): Promise<string> {
+    const stored = requireWorkspace(root).tokenChangedAt && (await this.keychain.get(accountOf(root)));
+    return stored || this.create(root);
+  }
+
+  private async create(root: string): Promise<string> {
     const value = generateToken();
-    try {
-      await this.keychain.set(accountOf(root), value);
-      await changeWorkspace(root, { tokenChangedAt: new Date().toISOString() }).catch(console.error);
-      return { value };
-    } catch (error) {
-      return { value, keychainError: describeError(error) };
-    }
+    await this.keychain.set(accountOf(root), value);
+    await changeWorkspace(root, { tokenChangedAt: new Date().toISOString(), tokenRevokedAt: undefined });
+    return value;
   }
 }

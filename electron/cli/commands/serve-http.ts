@@ -8,6 +8,7 @@ import { onStopSignal } from '@/platform/processes';
 import { readProjectConfig } from '@/platform/project-config';
 import { realFolder } from '@/platform/project-roots';
 import { settingsPath } from '@/platform/settings';
+import { generateToken } from '@/platform/tokens';
 import { chooseWorkspace } from '@/servers/host/choose-workspace';
 import type { BearerAuth } from '@/servers/host/http/guards';
 import type { ServerDefinition } from '@/servers/host/server-definition';
@@ -39,6 +40,8 @@ async function keychainAuth({ root, added }: Workspace): Promise<BearerAuth | un
   const auth = { token: value, hint: 'Print the token with `deckhand workspace token DIR`.' };
   // A token that the user has replaced must stop working here too.
   watchFile(settingsPath(), { interval: SETTINGS_POLL_MS, persistent: false }, async () => {
+    // The keychain may take long to give the new one.
+    if (tokens.isOutdated(root)) auth.token = generateToken();
     auth.token = (await tokens.get(root)).value;
   });
   return auth;
