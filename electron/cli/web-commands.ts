@@ -22,5 +22,9 @@ export function webCommands(): Command {
     .addArgument(new Argument('<engine>').choices(['duckduckgo', 'searxng', 'brave']))
     .argument('[url]', "the SearXNG server's address")
     .action(async (engine, url) => (await load()).searchEngine(engine, url));
+  web
+    .command('remove-key')
+    .description("delete Brave's key from the OS keychain")
+    .action(async () => (await load()).removeKey());
   return web;
 }

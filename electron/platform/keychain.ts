@@ -44,3 +44,20 @@ export const osKeychain: Keychain = {
   set: (account, secret) => ask({ operation: 'set', account, secret }),
   delete: (account) => ask({ operation: 'delete', account }),
 };
+
+/** Stores a secret together with the setting that uses it. If `save` fails, the earlier secret is put back. */
+export async function replaceSecret(
+  keychain: Keychain,
+  account: string,
+  secret: string,
+  save: () => Promise<unknown>,
+): Promise<void> {
+  const earlier = await keychain.get(account);
+  await keychain.set(account, secret);
+  try {
+    await save();
+  } catch (error) {
+    await (earlier === null ? keychain.delete(account) : keychain.set(account, earlier));
+    throw error;
+  }
+}

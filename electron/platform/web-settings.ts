@@ -1,5 +1,5 @@
 import { DeckhandError } from '@shared/errors';
-import { osKeychain } from './keychain';
+import { osKeychain, replaceSecret } from './keychain';
 import { readSettings, updateSettings } from './settings';
 
 export const BRAVE_KEY_ACCOUNT = 'web-search:brave';
@@ -7,6 +7,7 @@ export const BRAVE_KEY_ACCOUNT = 'web-search:brave';
 export type SearchChoice =
   | { engine: 'duckduckgo' }
   | { engine: 'searxng'; url: string }
+  /** An empty key means the stored one. */
   | { engine: 'brave'; key: string };
 
 /** An absolute HTTP or HTTPS URL with no password in it. */
@@ -65,14 +66,23 @@ function parseKey(text: string): string {
   throw new DeckhandError('invalid_arguments', 'The key is empty, or holds spaces.', 'Paste only the key.');
 }
 
+export async function hasBraveKey(keychain = osKeychain): Promise<boolean> {
+  return Boolean(await keychain.get(BRAVE_KEY_ACCOUNT));
+}
+
+export async function removeBraveKey(keychain = osKeychain): Promise<void> {
+  await keychain.delete(BRAVE_KEY_ACCOUNT);
+}
+
+/** Choosing an engine loses neither the key nor the address of another. */
 export async function chooseSearch(choice: SearchChoice, keychain = osKeychain): Promise<void> {
   const searxngUrl = choice.engine === 'searxng' ? parseWebUrl(choice.url).href : undefined;
-  const useBrave = choice.engine === 'brave';
-  if (useBrave) await keychain.set(BRAVE_KEY_ACCOUNT, parseKey(choice.key));
-  const usedBrave = await updateSettings((settings) => {
-    const before = settings.web;
-    settings.web = { ...before, searxngUrl, useBrave };
-    return before.useBrave;
-  });
-  if (usedBrave && !useBrave) await keychain.delete(BRAVE_KEY_ACCOUNT);
+  const save = (): Promise<void> =>
+    updateSettings((settings) => {
+      const { web } = settings;
+      const formerSearxngUrl = searxngUrl ? undefined : (web.searxngUrl ?? web.formerSearxngUrl);
+      settings.web = { ...web, searxngUrl, formerSearxngUrl, useBrave: choice.engine === 'brave' };
+    });
+  if (choice.engine !== 'brave' || (!choice.key.trim() && (await hasBraveKey(keychain)))) return save();
+  return replaceSecret(keychain, BRAVE_KEY_ACCOUNT, parseKey(choice.key), save);
 }

@@ -9,10 +9,14 @@ import { Field } from '../ui/field';
 import { Form } from '../ui/form';
 import { Status } from '../ui/status';
 import { formatDuration } from '../ui/time';
+import { RemoveKey } from './remove-key';
 import { Setting } from './setting';
 
-function describeKey(source: string | null | undefined): string {
-  if (source === 'keychain') return 'A key is stored in the OS keychain.';
+function describeKey(source: string | null | undefined, isTyped: boolean): string {
+  if (source === 'keychain') {
+    return isTyped ? 'Test only tries this key. Save replaces the stored one.' : 'A key is stored in the OS keychain.';
+  }
+  if (source && isTyped) return `Test tries this key. Once saved, it is used where ${source} is not set.`;
   return source ? `The key in ${source} is used.` : 'Goes into the OS keychain, and only to this address.';
 }
 
@@ -32,21 +36,15 @@ export function LanguageModel({ saved }: { saved: ModelChoice }): ReactNode {
     setTested(undefined);
   }
 
-  async function storeTypedKey(): Promise<void> {
-    if (key) await request('model.storeKey', { choice, key });
-    setKey('');
-  }
-
   async function save(): Promise<void> {
-    await storeTypedKey();
-    await request('model.save', { choice });
+    await request('model.save', { choice, key });
+    setKey('');
     setDraft(undefined);
   }
 
   async function test(): Promise<void> {
     setTested(undefined);
-    await storeTypedKey();
-    setTested(await request('model.test', { choice }));
+    setTested(await request('model.test', { choice, key }));
   }
 
   const textField = (name: 'model' | 'baseUrl', label: string, fallback: string | undefined): ReactNode => (
@@ -94,14 +92,17 @@ export function LanguageModel({ saved }: { saved: ModelChoice }): ReactNode {
           {isOwn && textField('model', 'Model', defaultModel)}
           {baseUrl && textField('baseUrl', 'Address', baseUrl === 'given' ? 'https://example.com/v1' : baseUrl)}
           {keyVariables && (
-            <Field label="API key" hint={describeKey(keySource)}>
+            <Field label="API key" hint={describeKey(keySource, key !== '')}>
               {(control) => (
                 <input
                   {...control}
                   type="password"
                   autoComplete="off"
                   value={key}
-                  onChange={(event) => setKey(event.target.value)}
+                  onChange={(event) => {
+                    setKey(event.target.value);
+                    setTested(undefined);
+                  }}
                 />
               )}
             </Field>
@@ -117,9 +118,9 @@ export function LanguageModel({ saved }: { saved: ModelChoice }): ReactNode {
             </Button>
           )}
           {keySource === 'keychain' && (
-            <Button onClick={() => action.run(() => request('model.storeKey', { choice, key: null }))}>
-              Remove key
-            </Button>
+            <RemoveKey owner={PROVIDERS[provider].label} onRemove={() => request('model.removeKey', { choice })}>
+              Whatever uses this address, embeddings included, has no key until you enter one again.
+            </RemoveKey>
           )}
           {action.busy && <Status tone="busy">Working…</Status>}
           {tested && (

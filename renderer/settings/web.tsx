@@ -1,35 +1,91 @@
 import { type ReactNode, useState } from 'react';
+import type { ChannelInput } from '@shared/contract';
 import type { SettingsView } from '@shared/contract/settings';
 import { request } from '../data/bridge';
-import { useAction } from '../data/use-action';
+import { type Action, useAction } from '../data/use-action';
+import { useQuery } from '../data/use-query';
 import { Button } from '../ui/button';
 import { Section } from '../ui/section';
 import { Segmented } from '../ui/segmented';
+import { RemoveKey } from './remove-key';
 import { InlineForm, Setting } from './setting';
 
 type Web = SettingsView['web'];
 
 const ENGINES = { duckduckgo: 'DuckDuckGo', searxng: 'SearXNG', brave: 'Brave' };
 
+interface EngineFormProps {
+  web: Web;
+  action: Action;
+  onSave(choice: ChannelInput<'web.chooseSearch'>): Promise<void>;
+}
+
+function SearxngForm({ web, action, onSave }: EngineFormProps): ReactNode {
+  const [draft, setDraft] = useState<string>();
+  const url = draft ?? web.searxngUrl ?? '';
+  const isSaved = web.engine === 'searxng' && draft === undefined;
+  return (
+    <InlineForm
+      action={action}
+      onSubmit={() => onSave({ engine: 'searxng', url: url.trim() }).then(() => setDraft(undefined))}
+    >
+      <input
+        className="grow mono"
+        autoComplete="off"
+        aria-label="Address of SearXNG"
+        placeholder="http://localhost:8080"
+        value={url}
+        onChange={(event) => setDraft(event.target.value)}
+      />
+      <Button type="submit" disabled={!url || isSaved || action.busy}>
+        Save
+      </Button>
+    </InlineForm>
+  );
+}
+
+function BraveForm({ web, action, onSave }: EngineFormProps): ReactNode {
+  const [key, setKey] = useState('');
+  const hasKey = useQuery('web.hasBraveKey', {}, ['settings']).data;
+  const changesSomething = key !== '' || (hasKey && web.engine !== 'brave');
+  return (
+    <InlineForm action={action} onSubmit={() => onSave({ engine: 'brave', key }).then(() => setKey(''))}>
+      <input
+        className="grow mono"
+        type="password"
+        autoComplete="off"
+        aria-label="Brave API key"
+        placeholder={hasKey ? 'Leave empty to use the stored key' : 'API key, kept in the OS keychain'}
+        value={key}
+        onChange={(event) => setKey(event.target.value)}
+      />
+      <Button type="submit" disabled={!changesSomething || action.busy}>
+        Save
+      </Button>
+      {hasKey && (
+        <RemoveKey owner="Brave" onRemove={() => request('web.removeBraveKey', {})}>
+          {web.engine === 'brave' && 'Searches fail until you enter a key or choose another engine.'}
+        </RemoveKey>
+      )}
+    </InlineForm>
+  );
+}
+
 function SearchEngine({ web }: { web: Web }): ReactNode {
   // An engine that needs an address or a key is chosen only once that is saved.
-  const [draft, setDraft] = useState<{ engine: Web['engine']; text: string }>();
-  const { engine, text } = draft ?? { engine: web.engine, text: web.searxngUrl ?? '' };
+  const [draft, setDraft] = useState<Web['engine']>();
+  const engine = draft ?? web.engine;
   const action = useAction();
 
-  async function save(chosen: Web['engine']): Promise<void> {
-    if (chosen === 'duckduckgo') await request('web.chooseSearch', { engine: chosen });
-    else
-      await request(
-        'web.chooseSearch',
-        chosen === 'brave' ? { engine: chosen, key: text } : { engine: chosen, url: text.trim() },
-      );
-    setDraft(undefined);
+  async function save(choice: ChannelInput<'web.chooseSearch'>): Promise<void> {
+    await request('web.chooseSearch', choice);
+    // Another engine may have been clicked meanwhile.
+    setDraft((shown) => (shown === choice.engine ? undefined : shown));
   }
 
   function choose(chosen: Web['engine']): void {
-    setDraft(chosen === web.engine ? undefined : { engine: chosen, text: '' });
-    if (chosen === 'duckduckgo') action.run(() => save(chosen));
+    setDraft(chosen);
+    if (chosen === 'duckduckgo') action.run(() => save({ engine: chosen }));
   }
 
   return (
@@ -39,22 +95,8 @@ function SearchEngine({ web }: { web: Web }): ReactNode {
       action={action}
       control={<Segmented label="Search engine" options={ENGINES} value={engine} onChange={choose} />}
     >
-      {engine !== 'duckduckgo' && (
-        <InlineForm action={action} onSubmit={() => save(engine)}>
-          <input
-            className="grow mono"
-            type={engine === 'brave' ? 'password' : 'text'}
-            autoComplete="off"
-            aria-label={engine === 'brave' ? 'Brave API key' : 'Address of SearXNG'}
-            placeholder={engine === 'brave' ? 'API key, kept in the OS keychain' : 'http://localhost:8080'}
-            value={text}
-            onChange={(event) => setDraft({ engine, text: event.target.value })}
-          />
-          <Button type="submit" disabled={!draft?.text || action.busy}>
-            Save
-          </Button>
-        </InlineForm>
-      )}
+      {engine === 'searxng' && <SearxngForm web={web} action={action} onSave={save} />}
+      {engine === 'brave' && <BraveForm web={web} action={action} onSave={save} />}
     </Setting>
   );
 }

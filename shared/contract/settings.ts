@@ -20,6 +20,7 @@ export interface SettingsView {
     fromEnvironment?: string | undefined;
   };
   model: ModelChoice;
+  /** `searxngUrl` is the last one given, whichever engine is chosen. */
   web: { engine: 'duckduckgo' | 'searxng' | 'brave'; searxngUrl?: string | undefined; allowedOrigins: string[] };
 }
 
@@ -61,11 +62,13 @@ export const settingsStoreChannels = {
   /** An empty `model` is the default one. */
   'embeddings.set': channel()(z.strictObject({ enabled: z.boolean(), model: text })),
   'embeddings.useLocal': channel()(noInput),
-  'model.save': channel()(z.strictObject({ choice })),
+  /** Without a `key`, the stored one stays. */
+  'model.save': channel()(z.strictObject({ choice, key: text.optional() })),
   /** `keychain`, the name of a variable, or null with no key. */
   'model.keySource': channel<string | null>()(z.strictObject({ choice })),
-  'model.storeKey': channel()(z.strictObject({ choice, key: text.nullable() })),
-  'model.test': channel<ModelTest>()(z.strictObject({ choice })),
+  'model.removeKey': channel()(z.strictObject({ choice })),
+  /** A `key` is used for this test alone. */
+  'model.test': channel<ModelTest>()(z.strictObject({ choice, key: text.optional() })),
   'web.chooseSearch': channel()(
     z.discriminatedUnion('engine', [
       z.strictObject({ engine: z.literal('duckduckgo') }),
@@ -73,6 +76,8 @@ export const settingsStoreChannels = {
       z.strictObject({ engine: z.literal('brave'), key: text }),
     ]),
   ),
+  'web.hasBraveKey': channel<boolean>()(noInput),
+  'web.removeBraveKey': channel()(noInput),
   'web.setOrigin': channel()(z.strictObject({ origin: text, allowed: z.boolean() })),
   'config.risky': channel<RiskyConfig>()(rootInput),
   'config.accept': channel()(rootInput.extend({ fingerprint: z.string().max(64) })),

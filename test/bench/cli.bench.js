@@ -8,7 +8,7 @@ const UNTIMED = {
   'timed in other tables': ['panel', 'serve', 'docs serve', 'coder serve', 'memory serve', 'hook', 'memory hook'],
   'the same as without `memory`': ['memory setup', 'memory doctor'],
   'needs a language model': ['model test'],
-  "would use the machine's keychain": ['workspace token', 'model key'],
+  "would use the machine's keychain": ['workspace token', 'model key', 'web remove-key'],
   'needs a person at a terminal': ['memory erase'],
 };
 

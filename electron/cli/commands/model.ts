@@ -3,10 +3,10 @@ import { realpathSync } from 'node:fs';
 import { PROVIDERS } from '@shared/model-providers';
 import { resetEmbedder, saveEmbedder } from '@/models/embeddings/embedder-settings';
 import { chooseModel, type RawChoice } from '@/models/language/choice';
-import { keySource, saveChoice, storeKey, testModel } from '@/models/language/model-settings';
+import { keySource, removeKey, saveChoice, storeKey, testModel } from '@/models/language/model-settings';
 import { modelAvailability, openModel } from '@/models/language/open-model';
 import { print, printJson } from '../output';
-import { readKey } from '../read-key';
+import { confirmKeyRemoval, readKey } from '../read-key';
 import { refuseAgents } from '../user-only';
 
 const here = (): string => realpathSync.native('.');
@@ -37,8 +37,16 @@ export async function use(raw: RawChoice): Promise<void> {
 
 export async function key({ remove, ...flags }: RawChoice & { remove?: boolean }): Promise<void> {
   refuseAgents();
-  await storeKey(chooseModel(here(), flags).choice, remove ? null : await readKey());
-  print(remove ? 'Removed from the keychain.' : 'Stored in the keychain. Check it with `deckhand model test`.');
+  const { choice } = chooseModel(here(), flags);
+  // The folder or a variable may have chosen the provider, so say whose key this is.
+  const owner = PROVIDERS[choice.provider ?? 'none'].label;
+  if (remove) {
+    await confirmKeyRemoval(owner);
+    await removeKey(choice);
+    return print('Removed from the keychain.');
+  }
+  await storeKey(choice, await readKey(`Paste the key for ${owner}, to replace any stored one`));
+  print('Stored in the keychain. Check it with `deckhand model test`.');
 }
 
 export async function test({ json, ...flags }: RawChoice & { json?: boolean }): Promise<void> {

@@ -1,8 +1,16 @@
 import { DeckhandError } from '@shared/errors';
 import { readSettings } from '@/platform/settings';
-import { allowOrigin, chooseSearch, chosenEngine, disallowOrigin, type SearchChoice } from '@/platform/web-settings';
+import {
+  allowOrigin,
+  chooseSearch,
+  chosenEngine,
+  disallowOrigin,
+  hasBraveKey,
+  removeBraveKey,
+  type SearchChoice,
+} from '@/platform/web-settings';
 import { print, printJson } from '../output';
-import { readKey } from '../read-key';
+import { confirmKeyRemoval, readKey } from '../read-key';
 import { refuseAgents } from '../user-only';
 
 export function status({ json }: { json?: boolean }): void {
@@ -21,6 +29,20 @@ export async function disallow(origin: string): Promise<void> {
   print(`${await disallowOrigin(origin)} is no longer an allowed origin.`);
 }
 
+async function readBraveKey(): Promise<string> {
+  return readKey((await hasBraveKey()) ? 'Press Enter to use the stored key, or paste a new one' : undefined);
+}
+
+export async function removeKey(): Promise<void> {
+  refuseAgents();
+  await confirmKeyRemoval('Brave');
+  await removeBraveKey();
+  const isInUse = chosenEngine() === 'brave';
+  print(
+    `Removed from the keychain.${isInUse ? ' Searches fail until you run `deckhand web search-engine` again.' : ''}`,
+  );
+}
+
 export async function searchEngine(engine: SearchChoice['engine'], url: string | undefined): Promise<void> {
   refuseAgents();
   if ((engine === 'searxng') !== (url !== undefined)) {
@@ -30,6 +52,6 @@ export async function searchEngine(engine: SearchChoice['engine'], url: string |
       'For example: deckhand web search-engine searxng http://localhost:8080',
     );
   }
-  await chooseSearch(engine === 'brave' ? { engine, key: await readKey() } : { engine, url: url ?? '' });
+  await chooseSearch(engine === 'brave' ? { engine, key: await readBraveKey() } : { engine, url: url ?? '' });
   print(`Searches now go to ${url ?? engine}.`);
 }

@@ -1,7 +1,7 @@
 import { DeckhandError } from '@shared/errors';
 import type { ModelChoice, ModelTest } from '@shared/model-choice';
 import { PROVIDERS } from '@shared/model-providers';
-import { type Keychain, osKeychain } from '@/platform/keychain';
+import { type Keychain, osKeychain, replaceSecret } from '@/platform/keychain';
 import { updateSettings } from '@/platform/settings';
 import { apiAddress } from './address';
 import { parseChoice, type RawChoice } from './choice';
@@ -12,11 +12,12 @@ import type { LanguageModel } from './types';
 
 const TEST_TIMEOUT_MS = 60_000;
 
-/** Saves the user's choice for every workspace, if it is complete. `{}` clears it. */
-export async function saveChoice(raw: RawChoice): Promise<ModelChoice> {
+/** Saves the user's choice for every workspace, with its key if one is given: both or neither. `{}` clears it. */
+export async function saveChoice(raw: RawChoice, key?: string): Promise<ModelChoice> {
   const choice = parseChoice(raw);
   if (choice.provider && choice.provider !== 'none' && choice.provider !== 'sampling') await modelOf(choice);
-  await updateSettings((settings) => void (settings.model = choice));
+  const save = (): Promise<void> => updateSettings((settings) => void (settings.model = choice));
+  await (key ? changeKey(choice, (account) => replaceSecret(osKeychain, account, cleanKey(key), save)) : save());
   return choice;
 }
 
@@ -25,8 +26,7 @@ function keyOwner(raw: RawChoice): KeyOwner | undefined {
   return PROVIDERS[provider].keyVariables && { provider, baseUrl: apiAddress(provider, baseUrl), apiKeyEnv };
 }
 
-/** Stores the key for a choice's address in the keychain, or with null removes it. */
-export async function storeKey(choice: RawChoice, key: string | null, keychain: Keychain = osKeychain): Promise<void> {
+async function changeKey(choice: RawChoice, change: (account: string) => Promise<unknown>): Promise<void> {
   const owner = keyOwner(choice);
   if (!owner)
     throw new DeckhandError(
@@ -34,11 +34,19 @@ export async function storeKey(choice: RawChoice, key: string | null, keychain: 
       `The provider ${choice.provider ?? 'none'} takes no key.`,
       'Name a provider that does.',
     );
-  const account = keyAccount(owner.baseUrl);
-  await (key === null ? keychain.delete(account) : keychain.set(account, cleanKey(key))).catch((error: unknown) => {
-    if (!(error instanceof DeckhandError)) throw error;
+  await change(keyAccount(owner.baseUrl)).catch((error: unknown) => {
+    if (!(error instanceof DeckhandError) || error.code !== 'KEYCHAIN_UNAVAILABLE') throw error;
     throw new DeckhandError(error.code, error.message, `${error.action} Or set the key in ${keyVariables(owner)[0]}.`);
   });
+}
+
+/** Stores the key for a choice's address in the keychain. */
+export function storeKey(choice: RawChoice, key: string): Promise<void> {
+  return changeKey(choice, (account) => osKeychain.set(account, cleanKey(key)));
+}
+
+export function removeKey(choice: RawChoice): Promise<void> {
+  return changeKey(choice, (account) => osKeychain.delete(account));
 }
 
 /** `keychain`, or the name of the variable that holds the key. Undefined if there is no key. */

@@ -16,6 +16,8 @@ export interface ModelOptions {
   /** Given when the MCP client offers sampling, which then serves if nothing else is chosen. */
   sampler?: Sampler | undefined;
   keychain?: Keychain | undefined;
+  /** Used in place of the stored key, to try one before it is stored. */
+  typedKey?: string | undefined;
 }
 
 function describeModel(provider: ProviderId, model: string, choice: ModelChoice): Omit<LanguageModel, 'ask'> {
@@ -65,12 +67,17 @@ function sampledModel(choice: ModelChoice, sampler: Sampler | undefined): Langua
 }
 
 /** The model that `choice` names. Nothing is contacted, and no key is read, until it is asked. */
-export async function modelOf(choice: ModelChoice, { sampler, keychain }: ModelOptions = {}): Promise<LanguageModel> {
+export async function modelOf(choice: ModelChoice, options: ModelOptions = {}): Promise<LanguageModel> {
+  const { sampler, keychain, typedKey } = options;
   const { provider = sampler ? 'sampling' : 'none', apiKeyEnv } = choice;
   if (provider === 'none')
     throw new DeckhandError('PROVIDER_NOT_CHOSEN', 'No language model is chosen.', HOW_TO_CHOOSE);
   if (provider === 'sampling') return sampledModel(choice, sampler);
-  if (provider !== 'continue') return httpModel(choice, (owner) => requireKey({ ...owner, apiKeyEnv }, keychain));
+  if (provider !== 'continue') {
+    return httpModel(choice, async (owner) =>
+      typedKey ? cleanKey(typedKey) : requireKey({ ...owner, apiKeyEnv }, keychain),
+    );
+  }
   const { choice: theirs, key } = (await import('./continue-config')).continueModel(choice.model);
   const { timeout, contextTokens = theirs.contextTokens } = choice;
   // Continue's entry decides the address, so only its own key may go there.

@@ -8,13 +8,26 @@ import { dataFolder } from '@/platform/paths';
 import { PROJECT_CONFIG_NAME, readProjectConfig } from '@/platform/project-config';
 import { readSettings, updateSettings } from '@/platform/settings';
 import { sha256 } from '@/platform/sha256';
-import { allowOrigin, chooseSearch, chosenEngine, disallowOrigin } from '@/platform/web-settings';
+import {
+  allowOrigin,
+  chooseSearch,
+  chosenEngine,
+  disallowOrigin,
+  hasBraveKey,
+  removeBraveKey,
+} from '@/platform/web-settings';
 import { requireWorkspace } from '@/platform/workspaces';
 import { tellParent } from '../parent';
 
 const modelSettings = () => import('@/models/language/model-settings');
 
 const fingerprintOf = (values: RiskyValue[]): string => sha256(JSON.stringify(values));
+
+/** Nothing watches the keychain, so a change there has to be told. */
+async function announced(change: Promise<unknown>): Promise<void> {
+  await change;
+  tellParent({ type: 'changed', topic: 'settings' });
+}
 
 export const settingsHandlers: Handlers<typeof settingsStoreChannels> = {
   'settings.get'() {
@@ -23,23 +36,26 @@ export const settingsHandlers: Handlers<typeof settingsStoreChannels> = {
       dataFolder: dataFolder(),
       embeddings: { ...embeddings, defaultModel: DEFAULT_MODEL, fromEnvironment: process.env.DECKHAND_EMBEDDINGS },
       model,
-      web: { engine: chosenEngine(), searxngUrl: web.searxngUrl, allowedOrigins: web.allowedOrigins },
+      web: {
+        engine: chosenEngine(),
+        searxngUrl: web.searxngUrl ?? web.formerSearxngUrl,
+        allowedOrigins: web.allowedOrigins,
+      },
     };
   },
   'embeddings.set': ({ enabled, model }) =>
     updateSettings(({ embeddings }) => void Object.assign(embeddings, { enabled, model: model.trim() || undefined })),
   'embeddings.useLocal': async () => (await import('@/models/embeddings/embedder-settings')).resetEmbedder(),
-  'model.save': async ({ choice }) => void (await (await modelSettings()).saveChoice(choice)),
+  'model.save': async ({ choice, key }) => announced((await modelSettings()).saveChoice(choice, key)),
   'model.keySource': async ({ choice }) => (await (await modelSettings()).keySource(choice)) ?? null,
-  async 'model.storeKey'({ choice, key }) {
-    await (await modelSettings()).storeKey(choice, key);
-    tellParent({ type: 'changed', topic: 'settings' });
-  },
-  async 'model.test'({ choice }) {
+  'model.removeKey': async ({ choice }) => announced((await modelSettings()).removeKey(choice)),
+  async 'model.test'({ choice, key }) {
     const { modelOf } = await import('@/models/language/open-model');
-    return (await modelSettings()).testModel(await modelOf(parseChoice(choice)));
+    return (await modelSettings()).testModel(await modelOf(parseChoice(choice), { typedKey: key }));
   },
-  'web.chooseSearch': (choice) => chooseSearch(choice),
+  'web.chooseSearch': (choice) => announced(chooseSearch(choice)),
+  'web.hasBraveKey': () => hasBraveKey(),
+  'web.removeBraveKey': () => announced(removeBraveKey()),
   'web.setOrigin': async ({ origin, allowed }) => void (await (allowed ? allowOrigin : disallowOrigin)(origin.trim())),
   'config.risky'({ root: path }) {
     const { root } = requireWorkspace(path);

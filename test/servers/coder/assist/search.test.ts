@@ -110,12 +110,18 @@ test("the user's SearXNG answers searches, and stays closed to the other tools",
   expect((await search()).error.code).toBe('search_failed');
 });
 
-test("Brave's key is kept in the keychain until another engine is chosen", async (context) => {
+test("Brave's key is kept in the keychain until it is removed", async (context) => {
   const box = sandbox();
   const keyring = await startKeyring(context, box);
-  await box.run(['deckhand', 'web', 'search-engine', 'brave'], { input: 'BSA-test-key\n' });
+  const web = (words: string[], input = '') => box.run(['deckhand', 'web', ...words], { input });
+  expect((await web(['search-engine', 'brave'])).code).not.toBe(0);
+  await web(['search-engine', 'brave'], 'BSA-test-key\n');
+  await web(['search-engine', 'duckduckgo']);
+  expect((await web(['search-engine', 'brave'], 'two words')).code).not.toBe(0);
+  expect((await web([])).stdout).toContain('Search engine: duckduckgo');
+  await web(['search-engine', 'brave'], '\n');
+  expect((await web([])).stdout).toContain('Search engine: brave');
   expect(keyring.secrets()).toEqual(['BSA-test-key']);
-  expect((await box.run(['deckhand', 'web'])).stdout).toContain('Search engine: brave');
-  await box.run(['deckhand', 'web', 'search-engine', 'duckduckgo']);
+  await web(['remove-key']);
   expect(keyring.secrets()).toEqual([]);
 });
