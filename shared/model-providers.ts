@@ -32,27 +32,29 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
   anthropic: {
     label: 'Anthropic',
     baseUrl: 'https://api.anthropic.com/v1',
-    defaultModel: 'claude-opus-4-6',
+    defaultModel: 'claude-opus-5-5',
     keyVariables: ['ANTHROPIC_API_KEY'],
     contextTokens: LARGE,
   },
   openai: {
     label: 'OpenAI',
     baseUrl: 'https://api.openai.com/v1',
-    defaultModel: 'gpt-4o',
+    // Later Sol models cannot switch thinking off, and so take no tools in the Chat Completions API.
+    defaultModel: 'gpt-6-sol',
     keyVariables: ['OPENAI_API_KEY'],
     contextTokens: LARGE,
   },
   gemini: {
     label: 'Gemini',
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
-    defaultModel: 'gemini-3.5-flash',
+    defaultModel: 'gemini-3.8-flash',
     keyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
     contextTokens: LARGE,
   },
   'azure-openai': {
     label: 'Azure OpenAI',
     baseUrl: 'given',
+    // The name of the user's own deployment, which stays when Azure upgrades the model behind it.
     defaultModel: 'gpt-4o',
     keyVariables: ['AZURE_OPENAI_API_KEY'],
     contextTokens: LARGE,

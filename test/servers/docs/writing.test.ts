@@ -103,7 +103,7 @@ test('an edit pays only for the rounds that saw it, and moved code pays nothing'
 test('estimate and --dry-run show the cost, and need no key and no request', async () => {
   const { cwd, handover, url, requests } = await setUp();
   const flags = ['--provider', 'anthropic', '--base-url', url];
-  const cost = /claude-opus-4-6: 8 rounds to ask, 0 cached; about [\d,]+ tokens in and 5,600 out \(about \$0\.1\d\)/;
+  const cost = /claude-opus-5-5: 8 rounds to ask, 0 cached; about [\d,]+ tokens in and 5,600 out \(about \$0\.1\d\)/;
   expect((await handover('estimate', ...flags)).stdout).toMatch(cost);
   expect((await handover('generate', '--dry-run', ...flags)).stdout).toMatch(cost);
   expect([requests, existsSync(join(cwd, 'handover'))]).toEqual([[], false]);
