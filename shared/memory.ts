@@ -42,6 +42,18 @@ export interface Drift {
   behind: number;
 }
 
+/** `reverted`: it had uncommitted changes, and is back as it was committed. */
+export type FileChange = 'modified' | 'added' | 'deleted' | 'reverted';
+
+/** The files whose content differs from what it was when a handoff was saved, committed since or not. */
+export interface ChangedSince {
+  count: number;
+  /** The first of them. */
+  files: { path: string; change: FileChange }[];
+  /** Set when some files could not be compared by content. */
+  partial?: true;
+}
+
 export interface TimelineFilter {
   projectId?: number | undefined;
   agent?: string | undefined;
@@ -74,6 +86,7 @@ export interface Briefing {
   /** The newest on the current branch, else the newest of all. */
   handoff: Handoff;
   drift: Drift | undefined;
+  changed_since?: ChangedSince | undefined;
   /** The newest of the handoffs that its writer had not read. */
   missed: Handoff[];
   /** The newest of each other branch that has a newer one. */
@@ -118,8 +131,10 @@ export type HandoffDiff = Record<TextField, { change: 'same' | 'added' | 'remove
 
 export interface ImportResult {
   imported: number;
-  /** Already here, or erased here. */
+  /** Left out, as they are here already. */
   duplicates: number;
+  /** Left out, as they were erased here. */
+  erased: number;
   redactions: number;
   projects: string[];
   /** Records that were left out; `at` is a line of an export, or an entry of a database. */
@@ -133,6 +148,11 @@ export function describeDrift({ state, ahead, behind }: Drift): string {
     elsewhere: `The code is on another line of history: it has ${plural(ahead, 'commit')} that this handoff did not, and lacks ${behind}.`,
     missing: "This handoff's commit is not in this clone; it may not have been pushed or fetched.",
   }[state];
+}
+
+export function describeChangedSince({ count, partial }: ChangedSince): string {
+  const found = count > 0 ? `${plural(count, 'file')} changed since this handoff.` : 'No file seems to have changed.';
+  return partial ? `${found} Some could not be compared by content, so that may not be exact.` : found;
 }
 
 const NAMED_IDS = 5;

@@ -53,7 +53,7 @@ export function memoryCommands(name: string): Command {
     .option('--stack <text>', 'languages and tools (default: as before)')
     .option('-a, --agent <name>', 'who is saving', 'cli')
     .action(async (options) => (await write()).save(options));
-  projectCommand('restore', 'append a copy of an earlier handoff')
+  projectCommand('restore', 'make a copy of an earlier handoff the newest of this branch')
     .argument('<id>', 'its number', positiveNumber)
     .action(async (id, options) => (await write()).restore(id, options));
   projectCommand('pause', 'stop agents reading and saving').action(async (options) =>
@@ -78,6 +78,7 @@ export function memoryCommands(name: string): Command {
     .action(async (options) => (await transfer()).exportMemory(options));
   command('import <file>', "read an export, or Handoff's memory.db")
     .option('-p, --path <dir>', "attach the file's one project to this folder")
+    .option('--restore-erased', 'also bring back handoffs that were erased here')
     .option('--dry-run', 'count, and store nothing')
     .action(async (file, options) => (await transfer()).importFile(file, options));
 

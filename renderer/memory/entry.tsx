@@ -2,7 +2,7 @@ import { GitBranch, GitCommitHorizontal, GitCompareArrows, History, Trash2, X } 
 import { type ReactNode, useState } from 'react';
 import type { EntryView } from '@shared/contract/memory';
 import type { WorkspaceView } from '@shared/contract/workspaces';
-import { describeDrift, FIELD_TITLES, type Handoff } from '@shared/memory';
+import { describeChangedSince, describeDrift, FIELD_TITLES, type Handoff } from '@shared/memory';
 import { plural } from '@shared/plural';
 import { setParams } from '../data/navigation';
 import { useQuery } from '../data/use-query';
@@ -13,6 +13,7 @@ import { Loaded } from '../ui/loaded';
 import { Markdown } from '../ui/markdown';
 import type { FileLinks } from '../ui/markdown/file-places';
 import { Ago } from '../ui/time';
+import { ChangedSinceList } from './changed-since';
 import { EraseDialog, RestoreDialog } from './entry-dialogs';
 import { agentLabel, READING_ORDER } from './labels';
 import { focusTimeline } from './timeline';
@@ -32,8 +33,10 @@ function EntryLink({ id }: { id: number }): ReactNode {
 
 function Marks({ handoff, latestId }: EntryView): ReactNode {
   const drift = useQuery('memory.drift', { id: handoff.id }, ['files']).data;
+  const changed = useQuery('memory.changedSince', { id: handoff.id }, ['files', 'activity']).data;
+  const isStale = drift || (changed && changed.count > 0);
   const isSuperseded = latestId !== undefined && latestId !== handoff.id;
-  if (!drift && !isSuperseded && handoff.missed.length === 0) return null;
+  if (!isStale && !isSuperseded && handoff.missed.length === 0) return null;
   return (
     <div className={`notice ${handoff.missed.length > 0 || !isSuperseded ? 'busy' : 'quiet'}`}>
       {handoff.missed.length > 0 && (
@@ -42,14 +45,16 @@ function Marks({ handoff, latestId }: EntryView): ReactNode {
           {handoff.missed.flatMap((id, index) => [index ? ', ' : '', <EntryLink key={id} id={id} />])}, saved meanwhile.
         </p>
       )}
-      {drift && (
+      {isStale && (
         <p>
-          <strong>Stale.</strong> {describeDrift(drift)}
+          <strong>Stale.</strong> {drift && describeDrift(drift)} {changed && describeChangedSince(changed)}
         </p>
       )}
+      {changed && <ChangedSinceList changed={changed} />}
       {isSuperseded && (
         <p>
-          <strong>Superseded.</strong> Agents now start from <EntryLink id={latestId} />.
+          <strong>Superseded.</strong> Agents{handoff.git_branch && ' on its branch'} now start from{' '}
+          <EntryLink id={latestId} />.
         </p>
       )}
     </div>
@@ -79,7 +84,14 @@ function ChangedFiles({ handoff, files }: { handoff: Handoff; files: FileLinks |
   );
 }
 
-function Entry({ view, root }: { view: EntryView; root: string | undefined }): ReactNode {
+interface EntryProps {
+  view: EntryView;
+  /** The workspace that holds its files. */
+  root: string | undefined;
+  sidebarRoot: string;
+}
+
+function Entry({ view, root, sidebarRoot }: EntryProps): ReactNode {
   const { handoff, project, previousId } = view;
   const [asking, setAsking] = useState<'restore' | 'erase'>();
   const source = useSourceDialog(root);
@@ -135,13 +147,21 @@ function Entry({ view, root }: { view: EntryView; root: string | undefined }): R
       ))}
       {handoff.changed_count > 0 && <ChangedFiles handoff={handoff} files={source.links} />}
       {source.dialog}
-      {asking === 'restore' && <RestoreDialog {...view} onClose={() => setAsking(undefined)} />}
+      {asking === 'restore' && (
+        <RestoreDialog {...view} sidebarRoot={sidebarRoot} onClose={() => setAsking(undefined)} />
+      )}
       {asking === 'erase' && <EraseDialog {...view} onClose={() => setAsking(undefined)} />}
     </>
   );
 }
 
-export function EntryPane({ id, workspaces }: { id: number; workspaces: WorkspaceView[] }): ReactNode {
+interface EntryPaneProps {
+  id: number;
+  sidebarRoot: string;
+  workspaces: WorkspaceView[];
+}
+
+export function EntryPane({ id, sidebarRoot, workspaces }: EntryPaneProps): ReactNode {
   const query = useQuery('memory.entry', { id }, ['memory']);
   if (query.error?.code === 'unknown_handoff') {
     return (
@@ -152,7 +172,13 @@ export function EntryPane({ id, workspaces }: { id: number; workspaces: Workspac
   }
   return (
     <Loaded query={query}>
-      {(view) => <Entry view={view} root={workspaces.find(({ root }) => root === view.project.root)?.root} />}
+      {(view) => (
+        <Entry
+          view={view}
+          sidebarRoot={sidebarRoot}
+          root={workspaces.find(({ root }) => root === view.project.root)?.root}
+        />
+      )}
     </Loaded>
   );
 }

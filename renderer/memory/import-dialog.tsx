@@ -9,8 +9,9 @@ import { reportOutcome } from './outcome';
 import { importFile } from './transfer';
 
 const PROBLEMS_SHOWN = 5;
+const RESTORE_ERASED = 'Bring back erased handoffs';
 
-function report({ imported, duplicates, redactions, projects, problems }: ImportResult): void {
+function report({ imported, duplicates, erased, redactions, projects, problems }: ImportResult): void {
   const sentences = [
     `Imported ${plural(imported, 'handoff')} into ${plural(projects.length, 'project')}.`,
     duplicates > 0 && `Skipped ${duplicates.toLocaleString()} already known.`,
@@ -18,18 +19,25 @@ function report({ imported, duplicates, redactions, projects, problems }: Import
     problems.length > 0 && `Left out ${plural(problems.length, 'bad record')}.`,
   ];
   const reasons = problems.slice(0, PROBLEMS_SHOWN).map(({ at, message }) => `At ${at}: ${message}`);
+  if (erased > 0)
+    reasons.unshift(
+      `Left out ${plural(erased, 'handoff')} that you erased. To undo that, import again with "${RESTORE_ERASED}".`,
+    );
   reportOutcome(sentences.filter(Boolean).join(' '), reasons);
 }
 
 export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
   const [source, setSource] = useState<File | string>('');
+  const [restoreErased, setRestoreErased] = useState(false);
   const [isImporting, setImporting] = useState(false);
 
   async function start(): Promise<void> {
     setImporting(true);
     const importing =
-      typeof source === 'string' ? request('memory.importPath', { path: typedPath(source) }) : importFile(source);
+      typeof source === 'string'
+        ? request('memory.importPath', { path: typedPath(source), restoreErased })
+        : importFile(source, restoreErased);
     report(await importing.finally(() => setImporting(false)));
   }
   function enterPath(path: string): void {
@@ -44,7 +52,7 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
       onConfirm={source ? start : undefined}
       onClose={onClose}
     >
-      <p className="muted">Handoffs that are here already are skipped, and secrets are masked.</p>
+      <p className="muted">Handoffs that are here already or that you erased are skipped, and secrets are masked.</p>
       <Field label="Export file" hint="Made by Deckhand or Handoff.">
         {(control) => (
           <input
@@ -66,6 +74,10 @@ export function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
           />
         )}
       </Field>
+      <label className="row">
+        <input type="checkbox" checked={restoreErased} onChange={(event) => setRestoreErased(event.target.checked)} />
+        {RESTORE_ERASED}
+      </label>
     </ConfirmDialog>
   );
 }

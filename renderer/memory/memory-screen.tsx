@@ -26,7 +26,7 @@ interface MemoryScreenProps {
 const compose = (): void => setParams({ compose: '1' });
 const startImport = (): void => setParams({ importing: '1' });
 
-function Browser({ projects, workspaces }: { projects: ProjectSummary[]; workspaces: WorkspaceView[] }): ReactNode {
+function Browser({ projects, workspace, workspaces }: MemoryScreenProps & { projects: ProjectSummary[] }): ReactNode {
   const { project, agent, branch, query, handoff: entry, pinned } = useParams();
   const chosen = projects.find(({ id }) => String(id) === project);
   const filter = { projectId: chosen?.id, agent, branch, query };
@@ -44,7 +44,7 @@ function Browser({ projects, workspaces }: { projects: ProjectSummary[]; workspa
           ) : pinned ? (
             <ComparisonPane pinned={Number(pinned)} other={Number(entry)} />
           ) : (
-            <EntryPane id={Number(entry)} workspaces={workspaces} />
+            <EntryPane id={Number(entry)} sidebarRoot={workspace.root} workspaces={workspaces} />
           )}
         </section>
       </div>
@@ -73,7 +73,7 @@ export function MemoryScreen({ workspace, workspaces }: MemoryScreenProps): Reac
       <Loaded query={projects}>
         {(all) =>
           all.length > 0 ? (
-            <Browser projects={all} workspaces={workspaces} />
+            <Browser projects={all} workspace={workspace} workspaces={workspaces} />
           ) : (
             <Empty
               icon={BrainCircuit}
@@ -86,7 +86,9 @@ export function MemoryScreen({ workspace, workspaces }: MemoryScreenProps): Reac
           )
         }
       </Loaded>
-      {params.compose && <ComposeDialog workspace={workspace} onClose={() => setParams({ compose: undefined })} />}
+      {params.compose && (
+        <ComposeDialog sidebarRoot={workspace.root} onClose={() => setParams({ compose: undefined })} />
+      )}
       {params.importing && <ImportDialog onClose={() => setParams({ importing: undefined })} />}
     </Page>
   );

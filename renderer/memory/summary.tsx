@@ -83,7 +83,8 @@ function ProjectRow({ project }: { project: ProjectSummary }): ReactNode {
           onClose={() => setErasing(false)}
         >
           <p>
-            This is <code>{project.key}</code>. It cannot be undone, so export it first if you may want it back.
+            This is <code>{project.key}</code>. If you may want it back, export it first: an import leaves erased
+            handoffs out unless you ask for them.
           </p>
         </ConfirmDialog>
       )}

@@ -1,6 +1,7 @@
 import { ClockAlert, GitBranch, GitFork, type LucideIcon, Pin, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeDrift, listIds, type TimelineFilter, type TimelineRow } from '@shared/memory';
+import { describeChangedSince, describeDrift, listIds, type TimelineFilter, type TimelineRow } from '@shared/memory';
+import { plural } from '@shared/plural';
 import { setParams, useParams } from '../data/navigation';
 import { useQuery } from '../data/use-query';
 import { Button } from '../ui/button';
@@ -30,8 +31,16 @@ function Mark({ icon: Icon, tone, label, title }: MarkProps): ReactNode {
   );
 }
 
+function ChangedMark({ id }: { id: number }): ReactNode {
+  const changed = useQuery('memory.changedSince', { id }, ['files']).data;
+  if (!changed?.count) return null;
+  const label = `${plural(changed.count, 'file')} changed`;
+  return <Mark icon={ClockAlert} tone="quiet" label={label} title={describeChangedSince(changed)} />;
+}
+
 function DriftMark({ id }: { id: number }): ReactNode {
   const drift = useQuery('memory.drift', { id }, ['files']).data;
+  if (drift === null) return <ChangedMark id={id} />;
   return drift && <Mark icon={ClockAlert} tone="quiet" label={driftLabel(drift)} title={describeDrift(drift)} />;
 }
 

@@ -15,12 +15,12 @@ function base64Of(piece: Blob): Promise<string> {
 }
 
 /** Sends the bytes, since a page is not told a file's path and the panel may be on another machine. */
-export async function importFile(file: File): Promise<ImportResult> {
+export async function importFile(file: File, restoreErased: boolean): Promise<ImportResult> {
   const upload = crypto.randomUUID();
   for (let start = 0; start === 0 || start < file.size; start += PIECE_BYTES) {
     await request('memory.upload', { upload, base64: await base64Of(file.slice(start, start + PIECE_BYTES)) });
   }
-  return request('memory.importUpload', { upload, name: file.name });
+  return request('memory.importUpload', { upload, name: file.name, restoreErased });
 }
 
 /** Of one project, or of all. */

@@ -13,7 +13,7 @@ import type { WorkspaceView } from '@shared/contract/workspaces';
 import { THEMES } from '@shared/preferences';
 import { NUMBERED_SCREENS, SCREEN_IDS, SCREEN_LABELS } from '@shared/screens';
 import { copyText, request } from '../data/bridge';
-import { navigate } from '../data/navigation';
+import { navigate, useNavigation } from '../data/navigation';
 import { JOB_TARGETS, startJob } from '../jobs/job-parts';
 import { runCommand, screenKeys } from './commands';
 import { SCREENS } from './screens';
@@ -29,6 +29,12 @@ interface Situation {
   workspace: WorkspaceView;
   workspaces: WorkspaceView[];
   httpMode: boolean;
+}
+
+/** On the Memory screen it keeps the filter, which says what project is meant. */
+function writeHandoff(): void {
+  const { screen, params } = useNavigation.getState();
+  navigate({ screen: 'memory', params: { ...(screen === 'memory' && params), compose: '1' } });
 }
 
 function allEntries({ workspace, workspaces, httpMode }: Situation): PaletteEntry[] {
@@ -48,7 +54,7 @@ function allEntries({ workspace, workspaces, httpMode }: Situation): PaletteEntr
         run: () => navigate({ root }),
       })),
     { label: 'Add a workspace', icon: FolderPlus, run: () => runCommand('add-workspace') },
-    { label: 'Write a handoff', icon: PenLine, run: () => navigate({ screen: 'memory', params: { compose: '1' } }) },
+    { label: 'Write a handoff', icon: PenLine, run: writeHandoff },
     ...Object.entries(JOB_TARGETS).map(([target, label]) => ({
       label,
       icon: Play,

@@ -65,7 +65,7 @@ test('a person writes, restores, pauses and erases, and agents get the result', 
   await expect.poll(() => page.getByLabel('Stack').inputValue()).toBe('TypeScript');
   await expectAccessible(page);
   await confirm('Save');
-  await sees('Saved #2. Masked 1 secret.');
+  await sees('Saved #2 for café shop. Masked 1 secret.');
   expect((await get()).handoff).toMatchObject({ summary: 'Refunds work. DB_PASSWORD=[REDACTED]', agent: 'cli' });
 
   await page.getByRole('option', { name: /Refunds/ }).waitFor();
@@ -173,6 +173,6 @@ test('a draft outlasts the page with its secrets masked, until it is saved', asy
   expect(await draftAfterReload()).toBe('Refunds work. DB_PASSWORD=[REDACTED]');
   await page.getByRole('dialog').getByRole('button', { name: 'Save', disabled: false }).waitFor();
   await confirm('Save');
-  await sees('Saved #1.');
+  await sees('Saved #1 for café shop.');
   expect(await draftAfterReload()).toBe('');
 });

@@ -1,9 +1,10 @@
 import { DeckhandError } from '@shared/errors';
 import { brief } from '@/servers/memory/briefing';
 import { identify, locate, type Place } from '@/servers/memory/checkout';
-import { NO_HEAD, readWorkingTree } from '@/servers/memory/git-state';
+import { NO_HEAD, readHead } from '@/servers/memory/git-state';
 import { briefingText } from '@/servers/memory/handoff-text';
 import { isTreeHandedOff } from '@/servers/memory/store';
+import { fingerprintOf, readWorkingTree } from '@/servers/memory/working-tree';
 import { Conversation, forgetOldConversations } from './conversation';
 import type { HookCall } from './formats';
 import { logProblem } from './log';
@@ -36,11 +37,12 @@ async function startIn(place: Place, call: HookCall, client: string, maxLength: 
   try {
     const conversation = new Conversation(call.conversation, place.root);
     if (!conversation.isBriefedBy(client)) return undefined;
-    if (tree && !(call.isResumed && conversation.isKnown)) conversation.settle(tree.fingerprint);
+    if (tree && !(call.isResumed && conversation.isKnown)) conversation.settle(fingerprintOf(tree));
   } catch (error) {
     logProblem(error);
   }
-  const briefing = project && (await brief(project.id, place.root, tree ?? NO_HEAD));
+  const head = tree ?? (place.repository ? await readHead(place.root).catch(() => NO_HEAD) : NO_HEAD);
+  const briefing = project && (await brief(project.id, place.root, head, async () => tree));
   const closing =
     `At milestones and before you stop, call memory_save with project_path ${JSON.stringify(place.root)} ` +
     `and based_on ${briefing?.based_on ?? 0}.`;
@@ -62,10 +64,11 @@ async function needsSave(place: Place, call: HookCall): Promise<boolean> {
   const { tree, project } = await inspect(place);
   if (!tree || project?.paused) return false;
   const conversation = new Conversation(call.conversation, place.root);
+  const fingerprint = fingerprintOf(tree);
   // Without an earlier state there is no telling whether this conversation changed anything.
-  const hasChanged = conversation.settle(tree.fingerprint) && conversation.isKnown;
+  const hasChanged = conversation.settle(fingerprint) && conversation.isKnown;
   if (hasChanged) forgetOldConversations();
-  return hasChanged && !(project && isTreeHandedOff(project.id, tree.fingerprint));
+  return hasChanged && !(project && isTreeHandedOff(project.id, fingerprint));
 }
 
 export async function stop(call: HookCall): Promise<object | undefined> {

@@ -11,12 +11,16 @@ const UNPRINTABLE = /(?![\t\n])[\p{Cc}\u202A-\u202E\u2066-\u2069\uFEFF]/gu;
 
 type Content = Pick<Handoff, TextField | 'agent' | 'git_branch' | 'changed_files'>;
 
+const printable = (raw: string): string => raw.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(UNPRINTABLE, '');
+
+/** A file's name as it may be shown. */
+export const cleanPath = (path: string): string => maskSecrets(printable(path)).text.replace(/\n/g, ' ');
+
 /** What may be stored of a handoff. Everything that is saved or imported passes through here. */
 export function cleanContent(content: Content): Content & { redactions: number } {
   let redactions = 0;
   function clean(raw: string): string {
-    const printable = raw.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(UNPRINTABLE, '');
-    const { text, count } = maskSecrets(printable);
+    const { text, count } = maskSecrets(printable(raw));
     redactions += count;
     return text.trim();
   }

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeckhandError, messageOf } from '@shared/errors';
 import { writeTextAtomically } from '@/platform/text-files';
-import { brief } from './briefing';
+import { briefWithoutFiles } from './briefing';
 import { type Checkout, ensureProject } from './checkout';
 import { readHead } from './git-state';
 import { briefingText } from './handoff-text';
@@ -27,7 +27,7 @@ function assertOurs(file: string): void {
 
 async function write(projectId: number, root: string): Promise<void> {
   const { name, paused } = requireProject(projectId);
-  const briefing = paused ? undefined : await brief(projectId, root, await readHead(root));
+  const briefing = paused ? undefined : await briefWithoutFiles(projectId, root, await readHead(root));
   const body = briefing ? briefingText(briefing) : paused ? 'Memory is paused.' : 'No handoff yet.';
   assertOurs(contextFile(root));
   const ignoreFile = join(root, '.handoff', '.gitignore');

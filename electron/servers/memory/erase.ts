@@ -1,7 +1,8 @@
 import { messageOf } from '@shared/errors';
 import type { Database } from '@/platform/sqlite';
 import { refreshContextFiles, removeContextFiles } from './context-file';
-import { memoryDatabase, statement, writing } from './store';
+import { type Erasure, erasuresOf, rememberErasures } from './erasures';
+import { type HandoffRow, memoryDatabase, statement, writing } from './store';
 import { requireHandoff } from './timeline';
 
 // Only the command line and the panel call these. No tool does, so memory is append-only for agents.
@@ -31,11 +32,13 @@ function destroy(remove: () => void): string[] {
 
 /** Erases one handoff for good. Returns warnings about copies of its text that remain. */
 export async function eraseHandoff(id: number): Promise<string[]> {
-  const { project_id, created_at, agent, summary, stack } = requireHandoff(id);
+  const { project_id } = requireHandoff(id);
+  const row = statement<HandoffRow>('SELECT * FROM handoffs WHERE id = ?').get(id) as HandoffRow;
+  const { summary, stack } = row;
   const warnings = destroy(() => {
     statement('DELETE FROM handoffs WHERE id = ?').run(id);
     // So that importing an old export does not bring it back.
-    statement('INSERT INTO erased VALUES (?, unixepoch(?), ?)').run(project_id, created_at, agent);
+    rememberErasures(erasuresOf(row));
   });
   for (const [field, text] of Object.entries({ summary, stack })) {
     const { copies, newest } = statement(
@@ -46,8 +49,29 @@ export async function eraseHandoff(id: number): Promise<string[]> {
   return [...warnings, ...(await refreshContextFiles(project_id))];
 }
 
+/** Gives, at each call, the erasures for those of a project's handoffs that it has not yet seen. */
+function erasureReader(projectId: number): () => Erasure[] {
+  let lastId = 0;
+  return () => {
+    const rows = statement<HandoffRow>('SELECT * FROM handoffs WHERE +project_id = ? AND id > ? ORDER BY id');
+    const erasures: Erasure[] = [];
+    for (const row of rows.iterate(projectId, lastId)) {
+      erasures.push(...erasuresOf(row));
+      lastId = row.id;
+    }
+    return erasures;
+  };
+}
+
 /** Erases a project and all its handoffs for good. Returns warnings about copies that remain. */
 export async function purgeProject(projectId: number): Promise<string[]> {
   const warnings = await removeContextFiles(projectId);
-  return [...warnings, ...destroy(() => statement('DELETE FROM projects WHERE id = ?').run(projectId))];
+  const readErasures = erasureReader(projectId);
+  // Most of the reading is done before the lock is taken, so that other projects' saves do not wait for it.
+  const erasures = readErasures();
+  const remains = destroy(() => {
+    rememberErasures(erasures.concat(readErasures()));
+    statement('DELETE FROM projects WHERE id = ?').run(projectId);
+  });
+  return [...warnings, ...remains];
 }

@@ -26,6 +26,10 @@ export function localRoot(projectId: number): string | undefined {
   return selectProjects(`WHERE id = ? AND ${seenHere}`, projectId)[0]?.root;
 }
 
+export function isRepositoryOf(projectId: number, stamp: string): boolean {
+  return statement('SELECT 1 FROM repositories WHERE project_id = ? AND stamp = ?').get(projectId, stamp) !== undefined;
+}
+
 /** Most recently saved first. */
 export function listProjects(): ProjectSummary[] {
   const rows = statement<Row<ProjectSummary>>(
@@ -48,7 +52,7 @@ export function rememberFormerKey(key: string, projectId: number): void {
 
 /** Call it inside `writing`. */
 export function mergeProject(from: Project, into: Project): void {
-  for (const table of ['handoffs', 'repositories', 'former_keys', 'context_files', 'erased']) {
+  for (const table of ['handoffs', 'repositories', 'former_keys', 'context_files', 'erasures']) {
     statement(`UPDATE ${table} SET project_id = ? WHERE project_id = ?`).run(into.id, from.id);
   }
   statement('DELETE FROM projects WHERE id = ?').run(from.id);

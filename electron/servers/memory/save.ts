@@ -2,13 +2,14 @@ import { DeckhandError } from '@shared/errors';
 import { type Handoff, listIds, type SaveResult } from '@shared/memory';
 import { PERSON, UNKNOWN_AGENT } from './agent-names';
 import { type Checkout, ensureProject } from './checkout';
-import { cleanContent } from './clean';
+import { cleanContent, cleanPath } from './clean';
 import { refreshContextFiles } from './context-file';
-import { readWorkingTree } from './git-state';
 import { insertHandoff } from './insert';
 import { requireProject } from './projects';
+import { findSnapshot, storeSnapshot, takeSnapshot } from './snapshots';
 import { findHandoff, missedBy, newestHandoff, writing } from './store';
 import { requireHandoff } from './timeline';
+import { fingerprintOf, readWorkingTree } from './working-tree';
 
 export interface HandoffInput {
   summary: string;
@@ -17,6 +18,8 @@ export interface HandoffInput {
   stack?: string | null | undefined;
   agent: string;
   based_on?: number | null | undefined;
+  /** For a project that has no checkout here to tell it. */
+  branch?: string | null | undefined;
 }
 
 const MIN_SUMMARY_LENGTH = 20;
@@ -59,8 +62,12 @@ export async function saveHandoff(
   lastSeen: (projectId: number) => number | undefined = () => undefined,
 ): Promise<SaveResult & { projectId: number }> {
   const tree = checkout.repository && (await readWorkingTree(checkout.root));
-  const { branch = null, commit = null, changed = [] } = tree ?? {};
+  const { branch = input.branch ?? null, commit = null } = tree ?? {};
+  const changed = [...(tree?.changed.keys() ?? [])].sort();
   const content = cleanContent({ ...input, stack: input.stack ?? '', git_branch: branch, changed_files: changed });
+  const snapshot = tree && (await takeSnapshot(tree));
+  // A person's note does not excuse an agent from describing its own work.
+  const fingerprint = tree && content.agent !== PERSON ? fingerprintOf(tree) : undefined;
 
   const { id, projectId, claimed, isKnown, missed } = writing(() => {
     const project_id = ensureProject(checkout).id;
@@ -72,9 +79,9 @@ export async function saveHandoff(
     const stack = typeof input.stack === 'string' ? content.stack : (previous?.stack ?? '');
     const id = append(
       { ...content, project_id, stack, based_on, git_commit: commit, changed_count: changed.length },
-      // A person's note does not excuse an agent from describing its own work.
-      content.agent === PERSON ? undefined : tree?.fingerprint,
+      fingerprint,
     );
+    if (snapshot) storeSnapshot(id, snapshot);
     return { id, projectId: project_id, claimed, isKnown, missed: missedBy({ id, project_id, based_on }) };
   });
 
@@ -88,12 +95,22 @@ export async function saveHandoff(
   return { id, projectId, redactions: content.redactions, warnings, missed };
 }
 
-/** Appends a copy, which keeps the branch and commit that its text describes. */
-export async function restoreHandoff(originalId: number, projectId?: number): Promise<SaveResult> {
-  const { id, project_id, redactions } = writing(() => {
+/**
+ * Appends a copy on `branch`, since agents start from the newest handoff of theirs; with none, on the original's.
+ * It keeps the commit and the files that its text describes.
+ */
+export async function restoreHandoff(
+  originalId: number,
+  { projectId, branch }: { projectId?: number; branch: string | null },
+): Promise<SaveResult & { branch: string | null }> {
+  const { id, project_id, redactions, git_branch } = writing(() => {
     const original = requireHandoff(originalId, projectId);
     const based_on = newestHandoff(original.project_id)?.id ?? null;
-    return { ...original, id: append({ ...original, agent: `restore:${originalId}`, based_on }) };
+    const git_branch = branch ? cleanPath(branch) : original.git_branch;
+    const id = append({ ...original, agent: `restore:${originalId}`, based_on, git_branch });
+    const snapshot = findSnapshot(originalId);
+    if (snapshot) storeSnapshot(id, snapshot);
+    return { ...original, id, git_branch };
   });
-  return { id, redactions, warnings: await refreshContextFiles(project_id), missed: [] };
+  return { id, branch: git_branch, redactions, warnings: await refreshContextFiles(project_id), missed: [] };
 }

@@ -1,3 +1,4 @@
+import { maskSecrets } from '@shared/mask-secrets';
 import type { Handoff } from '@shared/memory';
 import { sharedDatabase, sql } from '@/platform/sqlite';
 
@@ -9,7 +10,7 @@ const OF_PROJECT = 'project_id INTEGER NOT NULL REFERENCES projects ON DELETE CA
 
 // Imports bring old entries with new ids, so `position` holds the order in time. It is also the row id of the
 // search index, which can therefore stop after one page of matches.
-export const memoryDatabase = sharedDatabase('memory.db', {
+export const MEMORY_FORMAT = {
   durable: true,
   migrations: [
     `CREATE TABLE projects (
@@ -38,8 +39,20 @@ export const memoryDatabase = sharedDatabase('memory.db', {
      CREATE TRIGGER handoff_added AFTER INSERT ON handoffs BEGIN ${INDEX_NEW}; END;
      CREATE TRIGGER handoff_erased AFTER DELETE ON handoffs BEGIN ${UNINDEX_OLD}; END;
      CREATE TRIGGER handoff_moved AFTER UPDATE ON handoffs BEGIN ${UNINDEX_OLD}; ${INDEX_NEW}; END;`,
+    // An erasure of format 1 has no checksum, and goes by its agent and project instead.
+    `CREATE TABLE erasures (
+       second INTEGER NOT NULL, checksum INTEGER, agent TEXT, project_id INTEGER REFERENCES projects ON DELETE SET NULL,
+       UNIQUE (second, checksum)
+     );
+     INSERT INTO erasures (second, agent, project_id) SELECT second, agent, project_id FROM erased;
+     DROP TABLE erased;
+     CREATE TABLE snapshots (
+       handoff_id INTEGER PRIMARY KEY REFERENCES handoffs ON DELETE CASCADE, root TEXT NOT NULL, files TEXT NOT NULL
+     );`,
   ],
-});
+};
+
+export const memoryDatabase = sharedDatabase('memory.db', MEMORY_FORMAT);
 
 export function statement<Row = unknown>(text: string): ReturnType<typeof sql<Row>> {
   return sql<Row>(memoryDatabase(), text);
@@ -61,9 +74,24 @@ export type HandoffRow = Omit<Handoff, 'changed_files'> & {
   grams: string;
 };
 
+/** Every handoff that leaves the store passes here. It is masked again, as the rules may have grown since its save. */
 export function toHandoff(stored: HandoffRow): Handoff {
   const { position: _position, fingerprint: _fingerprint, grams: _grams, ...row } = stored;
-  return { ...row, changed_files: row.changed_files ? row.changed_files.split('\n') : [] };
+  let { redactions } = row;
+  function mask(raw: string): string {
+    const { text, count } = maskSecrets(raw);
+    if (text === raw) return raw;
+    redactions += count;
+    return text.trim();
+  }
+  const masked = {
+    stack: mask(row.stack),
+    summary: mask(row.summary),
+    next_actions: mask(row.next_actions),
+    git_branch: row.git_branch && mask(row.git_branch),
+    changed_files: row.changed_files ? row.changed_files.split('\n').map(mask) : [],
+  };
+  return { ...row, ...masked, redactions };
 }
 
 export function findHandoff(id: number): Handoff | undefined {

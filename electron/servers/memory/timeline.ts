@@ -1,8 +1,7 @@
 import type { RowPage } from '@shared/contract/channel';
 import { DeckhandError } from '@shared/errors';
-import type { Drift, Handoff, TimelineFilter, TimelinePage, TimelineRow } from '@shared/memory';
-import { measureDrift, readHead } from './git-state';
-import { localRoot } from './projects';
+import { maskSecrets } from '@shared/mask-secrets';
+import type { Handoff, TimelineFilter, TimelinePage, TimelineRow } from '@shared/memory';
 import { selectionOf } from './selection';
 import { findHandoff, type HandoffRow, missedBy, statement, toHandoff } from './store';
 
@@ -45,9 +44,8 @@ export function timeline(
 /** Any stretch of the timeline, for a list that can be scrolled to anywhere. */
 export function timelineRows(filter: TimelineFilter, offset: number, limit: number): RowPage<TimelineRow> {
   const { source, position, values } = selectionOf(filter);
-  const rows = statement<HandoffRow & { project: string; excerpt: string; isLatest: number }>(
-    `SELECT handoffs.id, project_id, based_on, agent, created_at, git_branch, name AS project,
-       substr(summary, 1, ${EXCERPT_LENGTH}) AS excerpt,
+  const rows = statement<HandoffRow & { project: string; isLatest: number }>(
+    `SELECT handoffs.id, project_id, based_on, agent, created_at, git_branch, name AS project, summary,
        NOT EXISTS (
          SELECT 1 FROM handoffs AS later WHERE later.project_id = handoffs.project_id
            AND later.git_branch IS handoffs.git_branch AND later.position > handoffs.position
@@ -58,19 +56,14 @@ export function timelineRows(filter: TimelineFilter, offset: number, limit: numb
   ).all({ ...values, offset, limit });
   return {
     total: statement<number>(`SELECT count(*) FROM ${source}`).pluck().get(values) ?? 0,
-    rows: rows.map(({ project_id, based_on, ...row }) => ({
+    rows: rows.map(({ project_id, based_on, summary, ...row }) => ({
       ...row,
+      // Masked before it is cut, since half a secret has no shape to be known by.
+      excerpt: maskSecrets(summary).text.slice(0, EXCERPT_LENGTH),
       isLatest: row.isLatest === 1,
       missed: missedBy({ id: row.id, project_id, based_on }),
     })),
   };
-}
-
-/** How far the code in the project's folder has moved from a handoff. It starts git, so ask per visible entry. */
-export async function driftOf(id: number): Promise<Drift | undefined> {
-  const { project_id, git_commit } = requireHandoff(id);
-  const root = localRoot(project_id);
-  return root && git_commit ? measureDrift(root, git_commit, (await readHead(root)).commit) : undefined;
 }
 
 export function handoffBefore({ id, project_id }: Handoff): Handoff | undefined {

@@ -98,7 +98,11 @@ test('only a person erases an entry, and no byte of it stays, even with a server
     spawnSync(script, ['-qec', `"$NODE" "$PROGRAM" erase ${id}`, '/dev/null'], { env, input }).status;
   expect([eraseAtTerminal('n\n'), eraseAtTerminal('y\n')]).toEqual([1, 0]);
   expect([box.data, join(root, '.handoff')].flatMap((folder) => filesHolding(folder, 'uokka'))).toEqual([]);
-  expect(await json('import', join(box.folder, 'backup.jsonl'))).toMatchObject({ imported: 0, duplicates: 21 });
+  expect(await json('import', join(box.folder, 'backup.jsonl'))).toMatchObject({
+    imported: 0,
+    duplicates: 20,
+    erased: 1,
+  });
   expect((await history({ query: 'before', limit: 100 })).handoffs).toHaveLength(20);
   expect((await save('after')).id).toBe(id + 1);
 });

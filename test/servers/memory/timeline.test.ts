@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { identify, locate } from '../../../electron/servers/memory/checkout';
 import { saveHandoff } from '../../../electron/servers/memory/save';
 import { memoryStats } from '../../../electron/servers/memory/stats';
-import { driftOf, timeline } from '../../../electron/servers/memory/timeline';
+import { driftOf } from '../../../electron/servers/memory/staleness';
+import { timeline } from '../../../electron/servers/memory/timeline';
 import { git, sandbox } from '../../support/sandbox';
 
 test('the timeline spans all projects, with filters, pages and marks', async () => {

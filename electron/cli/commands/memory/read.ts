@@ -9,7 +9,7 @@ import { memoryStats } from '@/servers/memory/stats';
 import { handoffBefore, requireHandoff, timeline } from '@/servers/memory/timeline';
 import { newestHandoff } from '@/servers/memory/store';
 import { answer, checkoutOf, type CommonOptions, NOTHING_SAVED } from './common';
-import { diffView, handoffView, logView, projectsView, statsView, table } from './views';
+import { briefingView, diffView, handoffView, logView, projectsView, statsView, table } from './views';
 
 type ListOptions = CommonOptions & Omit<TimelineFilter, 'projectId'> & { limit: number; cursor?: string };
 
@@ -31,7 +31,7 @@ export async function show(handoffId: number | undefined, options: CommonOptions
   answer(options, { project, handoff: null, ...briefing }, () =>
     [
       `${project.name}${project.paused ? ' (paused)' : ''}`,
-      ...(briefing ? [handoffView(briefing.handoff), ...briefing.notes] : [NOTHING_SAVED]),
+      ...(briefing ? [briefingView(briefing), ...briefing.notes] : [NOTHING_SAVED]),
     ].join('\n\n'),
   );
 }

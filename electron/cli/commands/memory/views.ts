@@ -1,8 +1,8 @@
 import { styleText } from 'node:util';
-import type { Handoff, HandoffDiff, MemoryStats, ProjectSummary, Tally, TimelineEntry } from '@shared/memory';
+import type { Briefing, Handoff, HandoffDiff, MemoryStats, ProjectSummary, Tally, TimelineEntry } from '@shared/memory';
 import { FIELD_TITLES, listIds, TEXT_FIELDS } from '@shared/memory';
 import { plural } from '@shared/plural';
-import { headline, sectionsOf, titleOf } from '@/servers/memory/handoff-text';
+import { changedSinceSections, headline, sectionsOf, titleOf } from '@/servers/memory/handoff-text';
 
 const SHADES = '·░▒▓█';
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
@@ -28,10 +28,17 @@ export function table(rows: string[][]): string {
     .join('\n');
 }
 
+const sectionView = ({ title, text }: { title: string; text: string }): string =>
+  `${paint('bold', title)}\n${indent(text)}`;
+
 export function handoffView(handoff: Handoff & { missed?: number[] }): string {
-  const sections = sectionsOf(handoff).map(({ title, text }) => `${paint('bold', title)}\n${indent(text)}`);
+  const sections = sectionsOf(handoff).map(sectionView);
   const missed = handoff.missed?.length ? [`Its writer had not read ${listIds(handoff.missed)}.`] : [];
   return [paint('cyan', titleOf(handoff)), ...sections, ...missed].join('\n');
+}
+
+export function briefingView({ handoff, changed_since }: Briefing): string {
+  return [handoffView(handoff), ...changedSinceSections(changed_since).map(sectionView)].join('\n');
 }
 
 /** A line for each handoff, with a dot in the lane of its agent or branch. */

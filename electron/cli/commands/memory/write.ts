@@ -4,6 +4,7 @@ import { type Project } from '@shared/memory';
 import { plural } from '@shared/plural';
 import { ensureProject } from '@/servers/memory/checkout';
 import { renderContextFile } from '@/servers/memory/context-file';
+import { readHead } from '@/servers/memory/git-state';
 import { setPaused } from '@/servers/memory/pause';
 import { restoreHandoff, saveHandoff } from '@/servers/memory/save';
 import { writing } from '@/servers/memory/store';
@@ -39,8 +40,10 @@ export async function save(options: SaveOptions): Promise<void> {
 }
 
 export async function restore(id: number, options: CommonOptions): Promise<void> {
-  const saved = await restoreHandoff(id, (await storedProject(options)).id);
-  answer(options, saved, () => `Restored #${id} as handoff #${saved.id}.`);
+  const [{ root, repository }, project] = [await checkoutOf(options), await storedProject(options)];
+  const branch = repository ? (await readHead(root)).branch : null;
+  const saved = await restoreHandoff(id, { projectId: project.id, branch });
+  answer(options, saved, () => `Restored #${id} as handoff #${saved.id}${branch ? ` on ${saved.branch}` : ''}.`);
 }
 
 export async function pause(paused: boolean, options: CommonOptions): Promise<void> {

@@ -1,18 +1,21 @@
 import { join } from 'node:path';
 import type { Handlers } from '@shared/contract/channel';
 import type { memoryChannels } from '@shared/contract/memory';
-import { localRoot, requireProject } from '@/servers/memory/projects';
+import { findGitDirectory } from '@/platform/git-folder';
+import { requireProject } from '@/servers/memory/projects';
 import { missedBy, newestHandoff } from '@/servers/memory/store';
 import { inThread } from '../in-thread';
 import { followFiles } from '../shown-files';
 
 const reading = () => import('@/servers/memory/timeline');
+const staleness = () => import('@/servers/memory/staleness');
 
 export const memoryHandlers: Handlers<typeof memoryChannels> = {
   ...inThread('memory.timeline', 'memory.compare'),
   // These read every entry, and must not delay the list after each save.
   ...inThread('memory.projects', 'memory.stats', 'memory.export'),
   ...inThread(
+    'memory.places',
     'memory.draft',
     'memory.save',
     'memory.restore',
@@ -34,10 +37,12 @@ export const memoryHandlers: Handlers<typeof memoryChannels> = {
     };
   },
   async 'memory.drift'({ id }) {
-    const { driftOf, requireHandoff } = await reading();
-    const root = localRoot(requireHandoff(id).project_id);
+    const { checkoutFolderOf, driftOf } = await staleness();
+    const root = checkoutFolderOf((await reading()).requireHandoff(id));
+    const gitDirectory = root && findGitDirectory(root)?.ownDirectory;
     // Git writes one of them at each commit, reset and checkout.
-    if (root) followFiles(join(root, '.git', 'logs', 'HEAD'), join(root, '.git', 'reftable', 'tables.list'));
+    if (gitDirectory) followFiles(join(gitDirectory, 'logs', 'HEAD'), join(gitDirectory, 'reftable', 'tables.list'));
     return (await driftOf(id)) ?? null;
   },
+  'memory.changedSince': async ({ id }) => (await (await staleness()).changedSinceOf(id)) ?? null,
 };

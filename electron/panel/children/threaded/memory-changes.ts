@@ -1,27 +1,32 @@
 import type { Handlers } from '@shared/contract/channel';
 import type { memoryChannels } from '@shared/contract/memory';
 import { PERSON } from '@/servers/memory/agent-names';
-import { brief } from '@/servers/memory/briefing';
-import { type Checkout, identify, locate } from '@/servers/memory/checkout';
-import { readHead } from '@/servers/memory/git-state';
+import { briefWithoutFiles } from '@/servers/memory/briefing';
+import { findHandoff } from '@/servers/memory/store';
+import { requireHandoff } from '@/servers/memory/timeline';
 
 const saving = () => import('@/servers/memory/save');
 const erasing = () => import('@/servers/memory/erase');
-
-async function checkoutOf(root: string): Promise<Checkout> {
-  return identify(locate((await import('@/platform/workspaces')).requireWorkspace(root).root));
-}
+const places = () => import('./memory-places');
 
 export const memoryChanges = {
-  async 'memory.draft'({ root }) {
-    const checkout = await checkoutOf(root);
-    const briefing =
-      checkout.project && (await brief(checkout.project.id, checkout.root, await readHead(checkout.root)));
+  'memory.places': async ({ handoffId }) => ({
+    places: await (await places()).listPlaces(),
+    projectOfHandoff: handoffId && findHandoff(handoffId)?.project_id,
+  }),
+  async 'memory.draft'({ target }) {
+    const { checkout, head } = await (await places()).resolveTarget(target);
+    const briefing = checkout.project && (await briefWithoutFiles(checkout.project.id, checkout.root, head));
     return { stack: briefing?.handoff.stack ?? '', based_on: briefing?.based_on ?? 0 };
   },
-  'memory.save': async ({ root, ...input }) =>
-    (await saving()).saveHandoff(await checkoutOf(root), { ...input, agent: PERSON }),
-  'memory.restore': async ({ id }) => (await saving()).restoreHandoff(id),
+  async 'memory.save'({ target, ...input }) {
+    const { checkout, head } = await (await places()).resolveTarget(target);
+    return (await saving()).saveHandoff(checkout, { ...input, agent: PERSON, branch: head.branch });
+  },
+  async 'memory.restore'({ id, branch }) {
+    const { head } = await (await places()).resolveTarget({ projectId: requireHandoff(id).project_id });
+    return (await saving()).restoreHandoff(id, { branch: branch ?? head.branch });
+  },
   'memory.setPaused': async ({ projectId, paused }) =>
     (await import('@/servers/memory/pause')).setPaused(projectId, paused),
   'memory.erase': async ({ id }) => (await erasing()).eraseHandoff(id),

@@ -14,8 +14,8 @@ const EXPORT_PIECE_LENGTH = 2_000_000;
 
 const exportsUnderWay = new Map<string, Generator<string>>();
 
-const importFile = async (file: string): Promise<ImportResult> =>
-  (await import('@/servers/memory/transfer/import')).importMemory(file);
+const importFile = async (file: string, restoreErased?: boolean): Promise<ImportResult> =>
+  (await import('@/servers/memory/transfer/import')).importMemory(file, { restoreErased });
 
 function removeAbandonedUploads(): void {
   for (const file of readdirSync(dataPath('uploads')).map((name) => dataPath('uploads', name))) {
@@ -37,10 +37,10 @@ export const memoryTransfers = {
     removeAbandonedUploads();
     appendFileSync(file, bytes, { mode: 0o600 });
   },
-  async 'memory.importUpload'({ upload, name }) {
+  async 'memory.importUpload'({ upload, name, restoreErased }) {
     const file = dataPath('uploads', upload);
     try {
-      return await importFile(file);
+      return await importFile(file, restoreErased);
     } catch (error) {
       if (error instanceof Error) error.message = error.message.replace(file, () => name);
       throw error;
@@ -48,8 +48,8 @@ export const memoryTransfers = {
       rmSync(file, { force: true });
     }
   },
-  'memory.importPath'({ path }) {
-    if (isAbsolute(expandHome(path))) return importFile(expandHome(path));
+  'memory.importPath'({ path, restoreErased }) {
+    if (isAbsolute(expandHome(path))) return importFile(expandHome(path), restoreErased);
     throw new DeckhandError('invalid_import', `${path} is not a full path.`, 'Enter it from the root, or from ~.');
   },
   'memory.export'({ projectId, next }) {

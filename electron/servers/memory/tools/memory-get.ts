@@ -22,7 +22,7 @@ export const memoryGet = defineTool({
     if (!briefing) {
       return { project, handoff: null, based_on: 0, notice: 'No handoff yet. Leave the first with memory_save.' };
     }
-    const { handoff, drift, missed, elsewhere, notes, based_on } = briefing;
+    const { handoff, drift, changed_since, missed, elsewhere, notes, based_on } = briefing;
     const mentions = elsewhere.map((other) => {
       const { id, agent, created_at, git_branch } = other;
       return { id, agent, created_at, git_branch, summary: headline(other) };
@@ -32,6 +32,7 @@ export const memoryGet = defineTool({
       notice: DATA_NOTICE,
       handoff: presentHandoff(handoff),
       drift,
+      changed_since,
       ...(missed.length > 0 && { missed: missed.map(presentHandoff) }),
       ...(mentions.length > 0 && { newer_elsewhere: mentions }),
       ...(notes.length > 0 && { notes }),

@@ -3,10 +3,12 @@ import { DeckhandError, messageOf } from '@shared/errors';
 import type { ImportResult, Project } from '@shared/memory';
 import { type Checkout, ensureProject, identify, locate } from '../checkout';
 import { refreshContextFiles } from '../context-file';
+import { wasErased } from '../erasures';
 import { knownCommits } from '../git-state';
 import { insertHandoff } from '../insert';
 import { insertProject, projectByKey, rememberFormerKey, selectProjects } from '../projects';
-import { POSITIONS_PER_SECOND, statement, writing } from '../store';
+import { writing } from '../store';
+import { KnownRecords } from './known-records';
 import { type ImportRecord, parseRecord } from './records';
 import { readRecords } from './sources';
 
@@ -14,6 +16,8 @@ export interface ImportOptions {
   /** Attaches a file of one project to the project in this folder. */
   path?: string | undefined;
   dryRun?: boolean | undefined;
+  /** Also takes handoffs that were erased here. */
+  restoreErased?: boolean | undefined;
 }
 
 /** Agents can save between two batches. An import that is cut short is finished by running it again. */
@@ -39,56 +43,44 @@ function storedProject(key: string): Project | undefined {
   return projectByKey(key) ?? selectProjects('WHERE id = (SELECT project_id FROM former_keys WHERE key = ?)', key)[0];
 }
 
-const secondOf = ({ created_at }: ImportRecord): number => Math.floor(Date.parse(created_at) / 1000);
-
-/** The id that a record already has here, or null if it was erased here. Handoff keeps only whole seconds. */
-function existingId(projectId: number, record: ImportRecord): number | null | undefined {
-  return statement<number | null>(
-    `SELECT id FROM handoffs INDEXED BY handoffs_by_project
-     WHERE project_id = @projectId AND position >= @second * ${POSITIONS_PER_SECOND}
-       AND position < (@second + 1) * ${POSITIONS_PER_SECOND}
-       AND agent = @agent AND summary = @summary AND next_actions = @next_actions
-     UNION ALL SELECT NULL FROM erased WHERE project_id = @projectId AND second = @second AND agent = @agent`,
-  )
-    .pluck()
-    .get({ ...record, projectId, second: secondOf(record) });
-}
-
-function countNew(project: Project | undefined, records: ImportRecord[], result: ImportResult): void {
-  const seen = new Set<string>();
-  for (const record of records) {
-    const identity = JSON.stringify([secondOf(record), record.agent, record.summary, record.next_actions]);
-    tally(result, record, !seen.has(identity) && (!project || existingId(project.id, record) === undefined));
-    seen.add(identity);
+/** Stores, or in a dry run only counts, those of a project's records that are neither known nor erased. */
+async function takeNew(
+  projectId: number | undefined,
+  records: ImportRecord[],
+  { dryRun, restoreErased }: ImportOptions,
+  result: ImportResult,
+): Promise<void> {
+  const localIds = new Map<number | null, number | undefined>([[0, 0]]);
+  function insert(record: ImportRecord): number {
+    if (dryRun || projectId === undefined) return 0;
+    return insertHandoff({ ...record, project_id: projectId, based_on: localIds.get(record.based_on) ?? null });
   }
-}
+  function take(batch: ImportRecord[]): void {
+    const known = new KnownRecords(projectId);
+    for (const record of batch) {
+      let id = known.idOf(record);
+      if (id !== undefined) result.duplicates += 1;
+      else if (!restoreErased && wasErased(record, projectId)) result.erased += 1;
+      else {
+        known.add(record, (id = insert(record)));
+        result.imported += 1;
+        result.redactions += record.redactions;
+      }
+      if (record.id) localIds.set(record.id, id);
+    }
+  }
 
-function tally(result: ImportResult, record: ImportRecord, isNew: boolean): void {
-  result[isNew ? 'imported' : 'duplicates'] += 1;
-  if (isNew) result.redactions += record.redactions;
-}
-
-async function insertNew({ id: project_id }: Project, records: ImportRecord[], result: ImportResult): Promise<void> {
-  const localIds = new Map<number | null, number | null>([[0, 0]]);
+  if (dryRun) return take(records);
   for (let start = 0; start < records.length; start += BATCH_SIZE) {
     if (start > 0) await sleep(WRITER_TURN_MS);
-    writing(() => {
-      for (const record of records.slice(start, start + BATCH_SIZE)) {
-        let id = existingId(project_id, record);
-        tally(result, record, id === undefined);
-        if (id === undefined) {
-          id = insertHandoff({ ...record, project_id, based_on: localIds.get(record.based_on) ?? null });
-        }
-        if (record.id) localIds.set(record.id, id);
-      }
-    });
+    writing(() => take(records.slice(start, start + BATCH_SIZE)));
   }
-  await refreshContextFiles(project_id);
 }
 
 /** Reads a JSON Lines export or Handoff's `memory.db`. Nothing is stored until the whole file has been read. */
-export async function importMemory(file: string, { path, dryRun = false }: ImportOptions = {}): Promise<ImportResult> {
-  const result: ImportResult = { imported: 0, duplicates: 0, redactions: 0, projects: [], problems: [] };
+export async function importMemory(file: string, options: ImportOptions = {}): Promise<ImportResult> {
+  const { path, dryRun = false, restoreErased } = options;
+  const result: ImportResult = { imported: 0, duplicates: 0, erased: 0, redactions: 0, projects: [], problems: [] };
   const byKey = new Map<string, { project: ImportRecord['project']; records: ImportRecord[] }>();
   for await (const { at, value } of readRecords(file)) {
     try {
@@ -114,14 +106,20 @@ export async function importMemory(file: string, { path, dryRun = false }: Impor
       ? localCheckout(key, records, dryRun)
       : identify(locate(path), { readOnly: dryRun }));
     const stored = (): Project | undefined => (checkout ? checkout.project : storedProject(key));
+    // An erased project does not come back as an empty one either.
+    if (!restoreErased && !stored() && records.every((record) => wasErased(record, undefined))) {
+      result.erased += records.length;
+      continue;
+    }
     result.projects.push((stored() ?? checkout?.identity ?? source).key);
     if (dryRun) {
-      countNew(stored(), records, result);
+      await takeNew(stored()?.id, records, options, result);
       continue;
     }
     const project = writing(() => (checkout ? ensureProject(checkout) : (stored() ?? insertProject(source))));
     if (project.key !== key) rememberFormerKey(key, project.id);
-    await insertNew(project, records, result);
+    await takeNew(project.id, records, options, result);
+    await refreshContextFiles(project.id);
   }
   return result;
 }

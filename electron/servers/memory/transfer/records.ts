@@ -2,11 +2,14 @@ import * as z from 'zod';
 import type { Handoff, Project } from '@shared/memory';
 import { UNKNOWN_AGENT } from '../agent-names';
 import { cleanContent } from '../clean';
+import { checksumOf } from '../erasures';
 
 /** `id` and `based_on` are still the source's numbers. */
 export type ImportRecord = Omit<Handoff, 'project_id' | 'id'> & {
   id: number | null;
   project: Pick<Project, 'key' | 'name' | 'root'>;
+  /** Of its texts as the file has them. */
+  unmaskedChecksum: number;
 };
 
 /** An entry dated further ahead would hide every handoff saved until then. */
@@ -63,15 +66,12 @@ export function parseRecord(value: unknown): ImportRecord {
   if (!data)
     throw new Error(error.issues.map(({ path, message }) => `${path.join('.') || 'record'}: ${message}`).join('; '));
   const { project, agent, stack, next_actions } = data;
-  const content = cleanContent({
-    ...data,
-    agent: agent || UNKNOWN_AGENT,
-    stack: stack ?? '',
-    next_actions: next_actions ?? '',
-  });
+  const unmasked = { ...data, agent: agent || UNKNOWN_AGENT, stack: stack ?? '', next_actions: next_actions ?? '' };
+  const content = cleanContent(unmasked);
   return {
     ...data,
     ...content,
+    unmaskedChecksum: checksumOf(unmasked),
     project: { ...project, name: project.name || project.key.replace(/^.*[/\\:](?=.)/, '') },
     created_at: new Date(data.created_at).toISOString(),
     redactions: content.redactions + (data.redactions ?? 0),
