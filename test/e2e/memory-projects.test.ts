@@ -74,7 +74,7 @@ test('a restore reaches the checked-out branch, and the entry names the files ch
 });
 
 test('an import says what it left out as erased, and brings it back on request', async (context) => {
-  const { box, root, save, text } = await memoryUser();
+  const { box, root, save, get, text } = await memoryUser();
   const backup = join(box.folder, 'backup.jsonl');
   await save('The cart adds items');
   await text('export', '-o', backup);
@@ -85,9 +85,11 @@ test('an import says what it left out as erased, and brings it back on request',
   await page.getByLabel('Or a path').fill(backup);
   await confirm('Import');
   await sees('Left out 1 handoff that you erased.');
+  expect((await get()).handoff).toBeNull();
   await button('Import').click();
   await page.getByLabel('Export file').setInputFiles(backup);
   await page.getByLabel('Bring back erased handoffs').check();
   await confirm('Import');
   await sees('The cart adds items');
+  expect((await get()).handoff.summary).toBe('The cart adds items');
 });
