@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { sha256 } from '@/platform/sha256';
 import { head } from '../reply-size';
+import { maskedLines } from '../secrets/file-secrets';
 import { bomEncoding, decodeUtf16, isBinary } from '../text/encodings';
 import { hunksOf } from './hunks';
 import { isFolderStep, isMove, NO_BYTES, type Step } from './steps';
@@ -28,18 +29,32 @@ function bounded(diff: string, maxLength: number): string {
   return `${kept.slice(0, kept.lastIndexOf('\n') + 1)}… the rest of the diff is left out; read the files to see it\n`;
 }
 
-/** A missing side means that the file is created or deleted. */
-export function unifiedDiff(path: string, before?: Buffer, after?: Buffer, maxLength = MAX_DIFF_LENGTH): string {
+/** A missing side means that the file is created or deleted. With `names`, it is masked as the whole files would be. */
+export function unifiedDiff(
+  path: string,
+  before?: Buffer,
+  after?: Buffer,
+  maxLength = MAX_DIFF_LENGTH,
+  names?: string[],
+): string {
   const header = `--- ${before ? `a/${path}` : '/dev/null'}\n+++ ${after ? `b/${path}` : '/dev/null'}\n`;
   const [old, now] = [displayText(before ?? NO_BYTES), displayText(after ?? NO_BYTES)];
   if (old === undefined || now === undefined) {
     return `${header}Binary content${after ? `, now with SHA-256 ${sha256(after)}` : ''}\n`;
   }
   const range = (start: number, count: number): string => `${count ? start : start - 1},${count}`;
+  const [maskedOld, maskedNew] = [old, now].map((text) => names && maskedLines(names, text));
   let diff = header;
   for (const { oldStart, oldLines, newStart, newLines, lines } of hunksOf(old, now)) {
     diff += `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@\n`;
-    for (const line of lines) if ((diff += `${line}\n`).length > maxLength) return bounded(diff, maxLength);
+    let [oldAt, newAt] = [oldStart - 1, newStart - 1];
+    for (const line of lines) {
+      const mark = line.charAt(0);
+      const asOld = mark === '-' || mark === ' ' ? maskedOld?.[oldAt++] : undefined;
+      const asNew = mark === '+' || mark === ' ' ? maskedNew?.[newAt++] : undefined;
+      diff += `${mark}${(mark === '-' ? asOld : asNew) ?? line.slice(1)}\n`;
+      if (diff.length > maxLength) return bounded(diff, maxLength);
+    }
   }
   return diff;
 }

@@ -1,24 +1,56 @@
 import { confine } from '@/platform/confine';
 import { relativePosix } from '@/platform/paths';
+import type { Masking } from '../../host/masked-answers';
 import { notFound, requireFile } from '../file-errors';
+import { fileNamer } from '../secrets/file-names';
+import { covers, requireFaithfulReading, secretsIn } from '../secrets/file-secrets';
+import { withStandIns, withValues } from '../secrets/stand-ins';
+import { UTF8 } from '../text/encodings';
 import { openText } from '../text/text-file';
 import { readEntry, type Write } from './steps';
+
+export interface TextWrite extends Write {
+  /** Those that decide what is secret in the file, if the call is masked. */
+  names?: string[];
+  /** Whether a secret that the edit keeps would no longer be masked. */
+  unmasks?: boolean;
+}
 
 /** An existing text file that a plan is changing in memory. */
 export interface OpenFile {
   path: string;
+  /** In a masked call, with a stand-in for each secret. */
   text: string;
+  hasSecrets: boolean;
+  isEncodingKnown: boolean;
   /** The step that saves `text`. */
-  save(): Write;
+  save(): TextWrite;
 }
 
-export async function openFile(root: string, requestedPath: string, encoding?: string): Promise<OpenFile> {
+export async function openFile(
+  root: string,
+  requestedPath: string,
+  { encoding, masking }: { encoding?: string; masking?: Masking } = {},
+): Promise<OpenFile> {
   const location = confine(root, requestedPath);
   const path = relativePosix(root, location);
   requireFile(root, location);
   const before = readEntry(root, path);
   if (!before) throw notFound(root, location);
-  const { text, encode } = await openText(path, before.bytes, encoding);
-  const file = { path, text, save: (): Write => ({ path, before, after: { ...before, bytes: encode(file.text) } }) };
+  const { text, codec, encode } = await openText(path, before.bytes, encoding);
+
+  const names = masking && fileNamer(root)(path, requestedPath);
+  const secrets = names ? secretsIn(names, text) : [];
+  if (names && codec && codec !== UTF8) requireFaithfulReading(names, before.bytes, text, secrets);
+  const hasSecrets = secrets.length > 0;
+  if (masking && hasSecrets) masking.found = true;
+
+  const save = (): TextWrite => {
+    const values = secrets.map((span) => text.slice(...span));
+    const saved = hasSecrets ? withValues(file.text, values) : { text: file.text, secrets: [] };
+    const unmasks = names && saved.secrets.length > 0 && !covers(secretsIn(names, saved.text), saved.secrets);
+    return { path, before, after: { ...before, bytes: encode(saved.text) }, names, unmasks };
+  };
+  const file = { path, text: withStandIns(text, secrets), hasSecrets, isEncodingKnown: codec !== undefined, save };
   return file;
 }

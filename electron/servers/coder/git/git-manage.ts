@@ -72,6 +72,11 @@ async function applyChange(repository: Repository, change: Change, input: GitInp
     );
   }
   requireSuccess(command, input.action);
+  // Git also exits with 0 when it could not put back what it stashed on its own.
+  if (git_state.conflicts && input.action !== 'add' && input.action !== 'branch') {
+    const message = `git ${input.action} left conflicts in ${git_state.conflicts.slice(0, 5).join(', ')}.`;
+    context.reportShortfall({ code: 'git_conflict', message });
+  }
   return {
     ...(await change.report?.(command.stdout.text())),
     git_state,

@@ -1,30 +1,57 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { DeckhandError } from '@shared/errors';
 import { realLocation } from '@/platform/confine';
 import { readGitConfig } from '@/platform/git';
-import { expandHome, isInside } from '@/platform/paths';
+import { expandHome, isInside, relativePosix } from '@/platform/paths';
+import { maskingOf } from '../../host/masked-answers';
 import type { ToolContext } from '../../host/tool';
-import type { Command } from '../commands/command';
 import { processFields } from '../commands/process-fields';
 import { statIfPresent } from '../file-errors';
 import { excerpt, fitting } from '../reply-size';
+import { fileNamer } from '../secrets/file-names';
 import { compilePattern, matchInWorker } from '../text/regex';
 import { type GitInput, missingField } from './input';
+import { maskedPatch } from './masked-patch';
+import { privateGit, type PrivateRun } from './private-git';
 import { commitOf, gitPath, pathspecs, type Repository, requireCommits } from './repository';
 import { requireSuccess, runGit } from './run-git';
 import { ask, diffSummary, emptyTree } from './status';
+import { QuotedVersion, TOO_LARGE, Versions } from './versions';
 
 const PATCH_BUDGET_BYTES = 24_000;
 const LIST_BUDGET = 24_000;
 const BLAME_LINES = 200;
+const MAX_BLAME_BYTES = 32 * 1024 * 1024;
 /** Whatever the user's config says, a patch has the form that `git apply` takes. */
 const PATCH_OPTIONS = ['--no-color', '--relative', '--src-prefix=a/', '--dst-prefix=b/'];
 
 export type Query = (repository: Repository, input: GitInput, context: ToolContext) => Promise<object>;
 
-async function read({ folder }: Repository, args: string[], input: GitInput, context: ToolContext): Promise<Command> {
-  const command = await runGit(context, { folder, args, timeoutMs: input.timeout_ms, readOnly: true });
-  return requireSuccess(command, input.action);
+const runOf = ({ folder }: Repository, input: GitInput, { signal }: ToolContext): PrivateRun => ({
+  folder,
+  timeoutMs: input.timeout_ms,
+  signal,
+});
+
+/** A patch is the output of a command, so that process_manage can page through it. */
+async function patchFields(
+  repository: Repository,
+  [name = '', ...args]: string[],
+  selection: string[],
+  input: GitInput,
+  context: ToolContext,
+) {
+  const run = runOf(repository, input, context);
+  const masking = maskingOf(context, 'stdout');
+  const query = [name, ...args, ...PATCH_OPTIONS, ...selection];
+  // Where the patch is masked, the command itself prints nothing, and is given the masked text as its output.
+  const silent = [name, '--no-patch', '--format=', ...selection];
+  const [command, masked] = await Promise.all([
+    runGit(context, { folder: run.folder, timeoutMs: run.timeoutMs, args: masking ? silent : query, readOnly: true }),
+    masking && maskedPatch(repository, query, run, masking),
+  ]);
+  if (masked) command.stdout.append(Buffer.from(masked));
+  return processFields(requireSuccess(command, input.action), PATCH_BUDGET_BYTES);
 }
 
 /** Lines of values that `%00` separates, as objects. */
@@ -50,9 +77,9 @@ export const diff: Query = async (repository, input, context) => {
   }
   const [summary, patch] = await Promise.all([
     diffSummary(repository, selection),
-    read(repository, ['diff', ...PATCH_OPTIONS, ...selection], input, context),
+    patchFields(repository, ['diff'], selection, input, context),
   ]);
-  return { ...summary, ...processFields(patch, PATCH_BUDGET_BYTES) };
+  return { ...summary, ...patch };
 };
 
 async function matchingPaths(repository: Repository, input: GitInput, signal: AbortSignal): Promise<string[]> {
@@ -94,8 +121,8 @@ export const log: Query = async (repository, input, context) => {
   const shown = fitting(commits.slice(0, count), LIST_BUDGET);
   const result = { recent_commits: shown, ...(commits.length > shown.length && { next_skip: skip + shown.length }) };
   if (!input.per_file_diffs) return result;
-  const patches = ['log', '--patch', '--format=commit %h %s', ...PATCH_OPTIONS, `-${shown.length}`, ...selection];
-  return { ...result, ...processFields(await read(repository, patches, input, context), PATCH_BUDGET_BYTES) };
+  const patches = ['log', '--patch', '--format=commit %h %s'];
+  return { ...result, ...(await patchFields(repository, patches, [`-${shown.length}`, ...selection], input, context)) };
 };
 
 /** Git gives up on a list that is missing, and quotes a line of any other file that the repository names as one. */
@@ -107,6 +134,22 @@ async function ignoredRevisions({ top }: Repository): Promise<string[]> {
   return ['--no-ignore-revs-file', ...lists.map((file) => `--ignore-revs-file=${file}`)];
 }
 
+/** The version of a file whose lines a blame quotes: that at the end of `ref`, else the one in the work tree. */
+async function blamedVersion(repository: Repository, path: string, ref: string | undefined, run: PrivateRun) {
+  const { root, folder, top } = repository;
+  const location = join(folder, path);
+  const versions = new Versions(run);
+  const name =
+    ref && `${await commitOf(repository, ref.split(/\.{2,3}/).at(-1) || 'HEAD')}:${relativePosix(top, location)}`;
+  const bytes = name ? (await versions.stored([name])).get(name) : versions.onDisk(location);
+  if (bytes !== TOO_LARGE) return new QuotedVersion(fileNamer(root)(relativePosix(root, location)), bytes);
+  throw new DeckhandError(
+    'file_too_large',
+    `${path} is too large to be masked.`,
+    'Use the action log, and read_files.',
+  );
+}
+
 export const blame: Query = async (repository, input, context) => {
   const { blame_path = missingField('blame_path', 'blame'), start_line = 1, end_line = Infinity } = input;
   if (end_line < start_line) {
@@ -116,8 +159,13 @@ export const blame: Query = async (repository, input, context) => {
   const range = `-L${start_line},${Math.min(end_line, start_line + BLAME_LINES)}`;
   const revision = await requireCommits(repository, [input.ref]);
   const options = ['--line-porcelain', range, ...(await ignoredRevisions(repository))];
-  const args = ['blame', ...options, ...revision, '--', gitPath(repository, blame_path)];
-  const listing = (await read(repository, args, input, context)).stdout.text();
+  const [path, run] = [gitPath(repository, blame_path), runOf(repository, input, context)];
+  const masking = maskingOf(context, 'text');
+  const [{ output, isCut }, version] = await Promise.all([
+    privateGit(run, ['blame', ...options, ...revision, '--', path], { maxBytes: MAX_BLAME_BYTES }),
+    masking && blamedVersion(repository, path, input.ref, run),
+  ]);
+  const listing = output.toString();
   const commits: Record<string, object> = {};
   const lines = [...listing.matchAll(/^([0-9a-f]{40,}) \d+ (\d+).*\n([^]*?)\n\t([^\n]*)/gm)].map(
     ([, hash = '', line, headers = '', text = '']) => {
@@ -125,11 +173,17 @@ export const blame: Query = async (repository, input, context) => {
       const commit = hash.slice(0, 10);
       const date = new Date(Number(header('author-time')) * 1000).toJSON();
       commits[commit] ??= { author: excerpt(header('author'), 100), date, subject: excerpt(header('summary'), 100) };
-      return { line: Number(line), commit, text: excerpt(text.replace(/\r$/, ''), 500) };
+      const masked = version?.line(Number(line), text) ?? text;
+      if (masking && masked !== text) masking.found = true;
+      return { line: Number(line), commit, text: excerpt(masked.replace(/\r$/, ''), 500) };
     },
   );
   const shown = fitting(lines.slice(0, BLAME_LINES), LIST_BUDGET);
-  return { lines: shown, commits, ...(lines.length > shown.length && { next_start_line: start_line + shown.length }) };
+  return {
+    lines: shown,
+    commits,
+    ...((isCut || lines.length > shown.length) && { next_start_line: start_line + shown.length }),
+  };
 };
 
 export const listBranches: Query = async (repository) => {

@@ -8,7 +8,8 @@ import { type IntelInput, required } from './input';
 import { references } from './references';
 import { repositoryMap } from './repo-map';
 import { searchCode } from './search-code';
-import { describeSymbol, openSource } from './workspace-code';
+import { openSource } from './source-file';
+import { describeSymbol } from './workspace-code';
 
 type Action = (root: string, input: IntelInput, context: ToolContext) => Promise<object>;
 
@@ -17,8 +18,8 @@ const index: Action = async (root, _input, { signal }) => {
   return { ...counts, skipped_count: skipped.length, skipped: fitting(skipped, 2000) };
 };
 
-const getSymbol: Action = async (root, input) => {
-  const found = await findSymbol(root, input);
+const getSymbol: Action = async (root, input, context) => {
+  const found = await findSymbol(root, input, context);
   const { source, symbol } = found;
   const whole = source.view.slice(sourceStart(found), symbol.end);
   const shown = head(whole, MAX_REPLY_LENGTH);
@@ -29,6 +30,9 @@ const getSymbol: Action = async (root, input) => {
     containing_type: symbol.parent,
     doc: symbol.docLine < symbol.startLine ? excerpt(symbol.doc, 1000) : undefined,
     source: shown,
+    warning: source.file.isEncodingKnown
+      ? undefined
+      : 'The file is not UTF-8. Pass its encoding to see all characters.',
     ...(shown !== whole && {
       source_truncated: true,
       hint: `Read the rest with read_files from line ${symbol.startLine + countNewlines(shown)}.`,
@@ -36,8 +40,8 @@ const getSymbol: Action = async (root, input) => {
   };
 };
 
-const outline: Action = async (root, input) => {
-  const { file, language, symbols, errors } = await openSource(root, required(input, 'file_path'));
+const outline: Action = async (_root, input, context) => {
+  const { file, language, symbols, errors } = await openSource(required(input, 'file_path'), input, context);
   const shown = fitting(symbols.slice(input.offset).map(describeSymbol));
   const end = input.offset + shown.length;
   return {
@@ -55,7 +59,7 @@ export const ACTIONS: Record<IntelInput['action'], Action> = {
     ACTIONS[required(input, 'navigate_action') as IntelInput['action']](root, input, context),
   search_code: searchCode,
   get_symbol: getSymbol,
-  find_references: (root, input, { signal }) => references(root, input, signal),
+  find_references: references,
   outline,
   repo_map: repositoryMap,
   replace_symbol: editSymbol,

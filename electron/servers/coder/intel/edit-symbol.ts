@@ -1,9 +1,12 @@
 import { DeckhandError } from '@shared/errors';
-import { MAX_PROBLEMS } from '@/code-index/parse/parse';
+import { MAX_PROBLEMS, parseSource } from '@/code-index/parse/parse';
+import { maskingOf } from '../../host/masked-answers';
 import type { ToolContext } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
 import { reportFiles } from '../changes/report';
+import { cutsStandIn, keepingSecrets } from '../secrets/stand-ins';
 import { lineOffset, type Replacement, spliceKeepingLineEnds, withLf } from '../text/lines';
+import { asWideText, cutsCharacter, encodingRequired } from '../text/unknown-encoding';
 import { findSymbol, type FoundSymbol, sourceStart } from './find-symbol';
 import { type IntelInput, required } from './input';
 
@@ -27,13 +30,13 @@ function notSeparate({ symbol }: FoundSymbol): DeckhandError {
 }
 
 /** Around what it cannot parse, the grammar guesses where a symbol starts and ends. */
-function requireSureExtent({ source: { errors }, symbol }: FoundSymbol): void {
+function requireSureExtent({ source: { errors, file }, symbol }: FoundSymbol): void {
   const isUnlisted = errors.length >= MAX_PROBLEMS && errors.every(({ line }) => line < symbol.startLine);
   if (!isUnlisted && !errors.some(({ line }) => line >= symbol.startLine && line <= symbol.endLine)) return;
   throw new DeckhandError(
     'symbol_not_parsed',
     `The code of ${symbol.qualifiedName} does not parse, so it is not certain where it ends.`,
-    'Use apply_edits.',
+    file.isEncodingKnown ? 'Use apply_edits.' : 'The file is not UTF-8: pass its encoding, or use apply_edits.',
   );
 }
 
@@ -64,16 +67,32 @@ function replacementFor(found: FoundSymbol, input: IntelInput): Replacement {
   return { start: after, end: after, text: gap + body };
 }
 
+/** The second byte of a wide character can look like a brace or a backslash, and so move the end of a symbol. */
+async function requireSameInAnyEncoding({ source, symbol }: FoundSymbol, { start, end }: Replacement): Promise<void> {
+  const wide = asWideText(source.view);
+  const others = wide === source.view ? source.symbols : (await parseSource(source.file.path, wide))?.symbols;
+  const isSame = others?.some((other) => other.start === symbol.start && other.end === symbol.end);
+  if (isSame && !cutsCharacter(wide, [start, end])) return;
+  throw encodingRequired(source.file.path, `where ${symbol.qualifiedName} ends depends on the encoding`);
+}
+
 export async function editSymbol(root: string, input: IntelInput, context: ToolContext): Promise<object> {
   required(input, 'body');
   async function plan() {
-    const found = await findSymbol(root, input);
+    const found = await findSymbol(root, input, context);
     requireSureExtent(found);
     const { file } = found.source;
-    file.text = spliceKeepingLineEnds(file.text, [replacementFor(found, input)]);
+    const replacement = replacementFor(found, input);
+    if (!file.isEncodingKnown) await requireSameInAnyEncoding(found, replacement);
+    if (file.hasSecrets) {
+      const [text, { start, end }] = [withLf(file.text), replacement];
+      if (cutsStandIn(text, [start, end])) throw notSeparate(found);
+      replacement.text = keepingSecrets(file.path, text, [start, end], replacement.text);
+    }
+    file.text = spliceKeepingLineEnds(file.text, [replacement]);
     return { steps: [file.save()], symbol: found.symbol.qualifiedName };
   }
   const { steps, symbol, changeId } = await changeFiles(context, { tool: 'code_intel', summary: input.summary }, plan);
-  const { files, warning } = await reportFiles(steps, input.include_diff);
+  const { files, warning } = await reportFiles(steps, input.include_diff, maskingOf(context));
   return { change_id: changeId, symbol, ...files[0], warning };
 }

@@ -3,9 +3,11 @@ import { nearestName } from '@shared/nearest-name';
 import type { CodeSymbol } from '@/code-index/parse/types';
 import { symbolsNamed } from '@/code-index/queries';
 import { confine } from '@/platform/confine';
+import type { ToolContext } from '../../host/tool';
 import { statIfPresent } from '../file-errors';
 import { type IntelInput, required } from './input';
-import { describeSymbol, fromIndex, openSource, scopeOf, type SourceFile, trySource } from './workspace-code';
+import { openSource, type SourceFile, trySource } from './source-file';
+import { describeSymbol, fromIndex, scopeOf } from './workspace-code';
 
 const MAX_LISTED = 20;
 
@@ -33,9 +35,15 @@ function moduleOf({ package: declared, file }: SourceFile): string {
   return dottedName(declared) || file.path.replace(/(\/(__init__|index|mod))?\.\w+$/, '').replaceAll('/', '.');
 }
 
-async function candidateFiles(root: string, wanted: string, input: IntelInput): Promise<SourceFile[]> {
+async function candidateFiles(
+  root: string,
+  wanted: string,
+  input: IntelInput,
+  context: ToolContext,
+): Promise<SourceFile[]> {
   const { file_path } = input;
-  if (file_path && statIfPresent(confine(root, file_path))?.isFile()) return [await openSource(root, file_path)];
+  if (file_path && statIfPresent(confine(root, file_path))?.isFile())
+    return [await openSource(file_path, input, context)];
   const inScope = scopeOf(root, input);
   const lowerCase = wanted.toLowerCase();
   const named = await fromIndex(root, input, () => symbolsNamed(root, lastName(wanted), { partial: true }));
@@ -50,14 +58,17 @@ async function candidateFiles(root: string, wanted: string, input: IntelInput): 
     ({ qualifiedName }) => qualifiedName === wanted,
   );
   const paths = [...new Set(likely.map(({ path }) => path))].slice(0, MAX_LISTED);
-  return (await Promise.all(paths.map((path) => trySource(root, path)))).filter((source) => source !== undefined);
+  return (await Promise.all(paths.map((path) => trySource(path, input, context)))).filter(
+    (source) => source !== undefined,
+  );
 }
 
 /** The one symbol that the input names. An exact spelling wins over one in another case or inside another symbol. */
-export async function findSymbol(root: string, input: IntelInput): Promise<FoundSymbol> {
+export async function findSymbol(root: string, input: IntelInput, context: ToolContext): Promise<FoundSymbol> {
   const wanted = dottedName(required(input, 'symbol'));
   const { line } = input;
-  const all = (await candidateFiles(root, wanted, input)).flatMap((source) =>
+  const sources = await candidateFiles(root, wanted, input, context);
+  const all = sources.flatMap((source) =>
     source.symbols.map((symbol) => ({
       source,
       symbol,
@@ -90,7 +101,10 @@ export async function findSymbol(root: string, input: IntelInput): Promise<Found
   throw new DeckhandError(
     'symbol_not_found',
     `There is no symbol ${wanted}${input.file_path ? ` in ${input.file_path}` : ''}${line ? ` at line ${line}` : ''}.`,
-    nearest && nearest !== wanted ? `Did you mean ${nearest}?` : 'Look for it with the action search_code or outline.',
+    (nearest && nearest !== wanted
+      ? `Did you mean ${nearest}?`
+      : 'Look for it with the action search_code or outline.') +
+      (sources.every(({ file }) => file.isEncodingKnown) ? '' : ' The file is not UTF-8: pass its encoding.'),
   );
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
-import { includeDiffField, offsetField, pathField, summaryField } from '../fields';
+import { encodingField, includeDiffField, offsetField, pathField, summaryField } from '../fields';
 
 const NAVIGATION = ['search_code', 'get_symbol', 'find_references', 'outline', 'repo_map'] as const;
 export const SYMBOL_EDITS = ['replace_symbol', 'insert_before_symbol', 'insert_after_symbol'] as const;
@@ -20,6 +20,7 @@ export const intelInput = z.object({
   exclude_dirs: z.array(pathField).max(100).default([]).describe('Folders to leave out of the answer'),
   summary: summaryField,
   include_diff: includeDiffField,
+  encoding: encodingField,
 });
 
 export type IntelInput = z.output<typeof intelInput>;

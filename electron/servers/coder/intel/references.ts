@@ -4,12 +4,15 @@ import { PARSED_EXTENSIONS } from '@/code-index/parse/languages';
 import { findReferences } from '@/code-index/parse/parse';
 import type { Reference } from '@/code-index/parse/types';
 import { runRipgrep } from '@/platform/ripgrep';
-import { compareText } from '@/platform/text';
+import { compareText, escapeRegex } from '@/platform/text';
+import { maskingOf } from '../../host/masked-answers';
+import type { ToolContext } from '../../host/tool';
 import { excerpt } from '../reply-size';
 import { SCAN_TIME_LIMIT_MS, scanArguments } from '../scan/scope';
 import { dottedName, lastName } from './find-symbol';
 import { type IntelInput, required } from './input';
-import { enclosing, scopeOf, type SourceFile, trySource } from './workspace-code';
+import { type SourceFile, trySource } from './source-file';
+import { enclosing, scopeOf } from './workspace-code';
 
 const CALLABLE = ['function', 'method'];
 const TYPES = ['class', 'interface', 'struct', 'enum', 'trait', 'impl'];
@@ -42,7 +45,8 @@ function describeReference({ file, view, symbols }: SourceFile, name: string, { 
 }
 
 /** Parses only as many of the files that hold the name as one page needs. Tests come last. */
-export async function references(root: string, input: IntelInput, signal: AbortSignal): Promise<object> {
+export async function references(root: string, input: IntelInput, context: ToolContext): Promise<object> {
+  const { signal } = context;
   const symbol = required(input, 'symbol');
   const name = lastName(dottedName(symbol)).replace(/[\0\r\n]/g, ' ');
   const inScope = scopeOf(root, input);
@@ -63,11 +67,13 @@ export async function references(root: string, input: IntelInput, signal: AbortS
   const { offset, limit } = input;
   const page: object[] = [];
   const unparsed: string[] = [];
-  let seen = 0;
+  let [seen, filesSeen] = [0, 0];
   for (const path of paths) {
     if (seen > offset + limit) break;
     await nextTurn(undefined, { signal });
-    const source = await trySource(root, path);
+    const source = await trySource(path, input, context);
+    if (source?.file.hasSecrets && !new RegExp(`(?<!\\w)${escapeRegex(name)}(?!\\w)`).test(source.view)) continue;
+    filesSeen += 1;
     const found = source && (await findReferences(path, source.view, name));
     if (!source || !found) unparsed.push(path);
     else {
@@ -81,7 +87,8 @@ export async function references(root: string, input: IntelInput, signal: AbortS
     symbol,
     reference_type: 'syntactic',
     references: page,
-    files_with_name: paths.length,
+    // A file that was not opened may have the name only inside a secret, and a count would give that away.
+    files_with_name: !maskingOf(context) ? paths.length : hasMore ? undefined : filesSeen,
     truncated: hasMore || cutShort !== undefined,
     next_offset: hasMore ? offset + limit : undefined,
     unparsed_files: unparsed.length > 0 ? unparsed.slice(0, 20) : undefined,

@@ -1,13 +1,12 @@
 import { DeckhandError, failure } from '@shared/errors';
-import { MASK } from '@shared/mask-secrets';
 import type { ModelTool } from '@/models/language/types';
 import { callTool } from '../../host/dispatch';
+import { maskAlways } from '../../host/masked-answers';
 import { publishedTools, routedTools } from '../../host/server-definition';
 import type { Session } from '../../host/session';
 import type { Tool } from '../../host/tool';
 import { inputSchemaOf } from '../../host/tool-schema';
 import type { Role } from './roles';
-import { secretFileShownBy, withoutSecrets } from './secrets';
 
 export interface ToolOutcome {
   /** What the model is shown. */
@@ -42,7 +41,7 @@ export async function openToolbox(
     closed: signal,
   };
   const tools = await toolsOfRole(session, role);
-  let hasMasked = false;
+  maskAlways(session);
 
   function refusal(toolName: string, input: unknown): DeckhandError | undefined {
     const tool = tools.find((candidate) => candidate.name === toolName);
@@ -53,19 +52,8 @@ export async function openToolbox(
         `Use one of: ${tools.map((allowed) => allowed.name).join(', ')}.`,
       );
     }
-    const secret = secretFileShownBy(toolName, input);
-    if (secret)
-      return new DeckhandError(
-        'tool_not_allowed',
-        `${secret} holds secrets.`,
-        'Leave it alone, and say so in your report.',
-      );
-    if (!hasMasked || tool.effect === 'read' || !JSON.stringify(input ?? {}).includes(MASK)) return undefined;
-    return new DeckhandError(
-      'masked_text',
-      `${MASK} stands for a secret, and writing it would destroy that secret.`,
-      'Use apply_edits on the lines around it.',
-    );
+    if (!(input as { reveal_secrets?: unknown } | null | undefined)?.reveal_secrets) return undefined;
+    return new DeckhandError('tool_not_allowed', `A ${name} is shown no secrets.`, 'Leave reveal_secrets out.');
   }
 
   return {
@@ -73,8 +61,7 @@ export async function openToolbox(
     async call(toolName, input) {
       const refused = refusal(toolName, input);
       const answer = refused ? failure(refused) : await callTool(session, toolName, input, signal);
-      const text = withoutSecrets(answer);
-      hasMasked ||= !refused && text.includes(MASK);
+      const text = JSON.stringify(answer);
       return answer.ok
         ? { text, changeId: (answer as { change_id?: number }).change_id }
         : { text, errorCode: answer.error.code };

@@ -1,9 +1,13 @@
 import { DeckhandError } from '@shared/errors';
+import { MASK } from '@shared/secret-spans';
 import { escapeRegex } from '@/platform/text';
+import type { OpenFile } from '../changes/open-file';
 import { MAX_FILE_BYTES, tooLarge } from '../changes/steps';
+import { cutsStandIn, keepingSecrets, withMasks } from '../secrets/stand-ins';
 import { countNewlines, lineOffset, splice, spliceKeepingLineEnds, withLf } from './lines';
 import { nearMiss } from './near-miss';
 import { compilePattern, expandGroups, matchInWorker, type RegexMatch } from './regex';
+import { asWideText, cutsCharacter, encodingRequired } from './unknown-encoding';
 
 const MAX_MATCHES = 100_000;
 const MAX_LISTED_LINES = 20;
@@ -34,9 +38,14 @@ function startOffset(text: string, { path, position }: TextEdit): number {
   );
 }
 
-async function findMatches(text: string, search: string, edit: TextEdit, signal: AbortSignal): Promise<RegexMatch[]> {
+async function findMatches(
+  text: string,
+  search: string,
+  edit: TextEdit,
+  limit: number,
+  signal: AbortSignal,
+): Promise<RegexMatch[]> {
   const from = startOffset(text, edit);
-  const limit = edit.position ? 1 : (edit.occurrence ?? edit.maxReplacements ?? MAX_MATCHES + 1);
   if (edit.isPattern || edit.ignoreCase) {
     const pattern = edit.isPattern ? search : escapeRegex(search);
     const regex = compilePattern(pattern, edit.ignoreCase ?? false);
@@ -56,7 +65,34 @@ async function findMatches(text: string, search: string, edit: TextEdit, signal:
   return matches;
 }
 
-function noMatch(view: string, { path, search, replacement, isPattern, position }: TextEdit): DeckhandError {
+const shapeOf = ({ start, end, groups = {} }: RegexMatch): string =>
+  [start, end, ...Object.values(groups).map((group) => group?.length)].join();
+
+/** The matches in a file's `text`, which can depend neither on a secret nor on an encoding that is unknown. */
+async function sureMatches(file: OpenFile, text: string, search: string, edit: TextEdit, signal: AbortSignal) {
+  const limit = edit.position ? 1 : (edit.occurrence ?? edit.maxReplacements ?? MAX_MATCHES + 1);
+  async function matchesIn(reading: string): Promise<RegexMatch[]> {
+    if (!file.hasSecrets) return findMatches(reading, search, edit, limit, signal);
+    const found = await findMatches(reading, search, edit, MAX_MATCHES + 1, signal);
+    if (found.length > MAX_MATCHES) throw tooManyMatches(edit.path);
+    return found.filter(({ start, end }) => !cutsStandIn(text, [start, end])).slice(0, limit);
+  }
+  const shown = file.hasSecrets ? withMasks(text) : text;
+  const matches = await matchesIn(shown);
+  if (file.isEncodingKnown || matches.length === 0) return matches;
+  const wide = asWideText(shown);
+  const isSure =
+    !matches.some(({ start, end }) => cutsCharacter(wide, [start, end])) &&
+    (await matchesIn(wide)).map(shapeOf).join(' ') === matches.map(shapeOf).join(' ');
+  if (isSure) return matches;
+  throw encodingRequired(edit.path, 'a match could be a part of another character');
+}
+
+const tooManyMatches = (path: string): DeckhandError =>
+  new DeckhandError('too_many_matches', `${path} has over ${MAX_MATCHES} matches.`, 'Use max_replacements.');
+
+function noMatch(file: OpenFile, { path, search, replacement, isPattern, position }: TextEdit): DeckhandError {
+  const view = withLf(file.hasSecrets ? withMasks(file.text) : file.text);
   const closest = nearMiss(view, withLf(isPattern ? search.replace(/\\n/g, '\n').replace(/\\(\W)/g, '$1') : search));
   const where = position ? `${path} from line ${position.line} on` : path;
   const notes = [
@@ -65,6 +101,8 @@ function noMatch(view: string, { path, search, replacement, isPattern, position 
       !position &&
       `Line ${closest.difference.line} differs only in whitespace.`,
     replacement.length > 20 && view.includes(withLf(replacement)) && 'The new text is already there.',
+    file.hasSecrets && `A secret matches only as ${MASK}, whole, and is kept where the new text repeats that.`,
+    !file.isEncodingKnown && 'The file is not UTF-8, so only ASCII matches unless you pass its encoding.',
   ];
   const action = isPattern
     ? 'pattern is a regular expression, in which ^ and $ match lines only after (?m). For literal text use old_text.'
@@ -79,7 +117,7 @@ function chooseMatches(text: string, matches: RegexMatch[], edit: TextEdit): Reg
   if (occurrence && occurrence <= matches.length) return matches.slice(occurrence - 1, occurrence);
   if (all && !occurrence) {
     if (matches.length <= MAX_MATCHES) return matches;
-    throw new DeckhandError('too_many_matches', `${path} has over ${MAX_MATCHES} matches.`, 'Use max_replacements.');
+    throw tooManyMatches(path);
   }
   const lines = matches.slice(0, MAX_LISTED_LINES).map(({ start }) => countNewlines(text, start) + 1);
   const count = matches.length >= 1000 ? 'at least 1000' : matches.length;
@@ -93,10 +131,11 @@ function chooseMatches(text: string, matches: RegexMatch[], edit: TextEdit): Reg
 
 /** Applies one edit. Line ends are matched as LF, as `read_files` shows them, unless the search spells out a CR. */
 export async function editText(
-  text: string,
+  file: OpenFile,
   edit: TextEdit,
   signal: AbortSignal,
 ): Promise<{ text: string; matches: number }> {
+  const { text } = file;
   const view = withLf(text);
   const attempts = [{ searched: view, search: edit.search, apply: spliceKeepingLineEnds }];
   if (edit.search.includes('\r') || (edit.isPattern && edit.search.includes('\\r'))) {
@@ -106,15 +145,19 @@ export async function editText(
     );
   }
   for (const { searched, search, apply } of attempts) {
-    const found = await findMatches(searched, search, edit, signal);
+    const found = await sureMatches(file, searched, search, edit, signal);
     if (found.length === 0) continue;
     let length = text.length;
     const replacements = chooseMatches(searched, found, edit).map(({ start, end, groups }) => {
       const inserted = edit.expand ? expandGroups(edit.replacement, groups) : edit.replacement;
       if ((length += inserted.length - (end - start)) > MAX_FILE_BYTES) throw tooLarge(edit.path);
-      return { start, end, text: inserted };
+      return {
+        start,
+        end,
+        text: file.hasSecrets ? keepingSecrets(edit.path, searched, [start, end], inserted) : inserted,
+      };
     });
     return { text: apply(text, replacements), matches: replacements.length };
   }
-  throw noMatch(view, edit);
+  throw noMatch(file, edit);
 }

@@ -30,6 +30,26 @@ export function decode(codec: Codec, bytes: Buffer): string {
   return decoder.write(bytes) + (decoder.end() ?? '');
 }
 
+/** iconv-lite lacks this one. It has the characters of EUC-JP, in seven bits and between two switches. */
+function iso2022Jp(name: string, toEucJp: Codec['encode']): Codec {
+  const switched = (run: string): string =>
+    `\x1b$B${run.replace(/./gs, (byte) => String.fromCharCode(byte.charCodeAt(0) - 0x80))}\x1b(B`;
+  return {
+    name,
+    decoder() {
+      const decoder = new TextDecoder('iso-2022-jp');
+      return { write: (bytes) => decoder.decode(bytes, { stream: true }), end: () => decoder.decode() };
+    },
+    encode: (text) =>
+      Buffer.from(
+        toEucJp(text)
+          .toString('latin1')
+          .replace(/[\x80-\xff]+/g, switched),
+        'latin1',
+      ),
+  };
+}
+
 /** The codec of a file that starts with `start`: its BOM, else the encoding asked for, else UTF-8. */
 export async function codecFor(path: string, start: Buffer, requested: string | undefined): Promise<Codec> {
   const name = bomEncoding(start) ?? requested ?? 'utf-8';
@@ -38,6 +58,7 @@ export async function codecFor(path: string, start: Buffer, requested: string | 
   }
   if (/^utf.?8(.sig)?$/i.test(name)) return UTF8;
   const { default: iconv } = await import('iconv-lite');
+  if (/^iso.?2022.?jp$/i.test(name)) return iso2022Jp(name, (text) => Buffer.from(iconv.encode(text, 'euc-jp')));
   if (!iconv.encodingExists(name)) {
     throw new DeckhandError('invalid_encoding', `${name} is not a known encoding.`, 'Use one such as windows-1252.');
   }

@@ -1,16 +1,12 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { withoutBom } from '@/platform/text-files';
+import { maskSpans, type Span } from '@shared/secret-spans';
 import { head } from '../reply-size';
-import { codecFor } from './encodings';
-import { countNewlines, withLf } from './lines';
+import { secretPieces } from '../secrets/secret-pieces';
+import { countNewlines } from './lines';
+import { pieces, type TextSource } from './pieces';
 
-const chunk = Buffer.allocUnsafe(1024 * 1024);
-
-export interface PageRequest {
-  path: string;
-  location: string;
-  encoding?: string;
+export interface PageRequest extends TextSource {
+  /** To mask the file's secrets: the names that it goes by. Columns then count in the masked text. */
+  names?: string[];
   startLine: number;
   startColumn: number;
   endLine: number;
@@ -26,27 +22,6 @@ export interface Page {
   next?: { line: number; column: number };
 }
 
-/** A file's text with LF line ends, in pieces, so that its size costs no memory and holds up no other call. */
-async function* pieces({ path, location, encoding }: PageRequest, signal: AbortSignal): AsyncGenerator<string> {
-  const file = openSync(location, 'r');
-  try {
-    const start = Buffer.allocUnsafe(8000);
-    const codec = await codecFor(path, start.subarray(0, readSync(file, start, 0, start.length, 0)), encoding);
-    const decoder = codec.decoder();
-    let heldBack = '';
-    for (let position = 0, size; (size = readSync(file, chunk, 0, chunk.length, position)) > 0; position += size) {
-      const decoded = decoder.write(chunk.subarray(0, size));
-      const text = heldBack + (position === 0 ? withoutBom(decoded) : decoded);
-      heldBack = text.endsWith('\r') ? '\r' : '';
-      yield withLf(heldBack ? text.slice(0, -1) : text);
-      if (size === chunk.length) await nextTurn(undefined, { signal });
-    }
-    yield heldBack + (decoder.end() ?? '');
-  } finally {
-    closeSync(file);
-  }
-}
-
 /** Ends with a whole line, unless not even one fits. */
 function cutToFit(content: string, { startLine, startColumn, maxLength }: PageRequest): Page {
   if (content.length <= maxLength) return { content };
@@ -57,12 +32,20 @@ function cutToFit(content: string, { startLine, startColumn, maxLength }: PageRe
     : { content: kept.slice(0, kept.lastIndexOf('\n') + 1), next: { line: startLine + lines, column: 1 } };
 }
 
-export async function readPage(request: PageRequest, signal: AbortSignal): Promise<Page> {
-  const { startLine, endLine, maxLength, countAll } = request;
+export async function readPage(request: PageRequest, signal: AbortSignal): Promise<Page & { hasSecrets: boolean }> {
+  const { names, startLine, endLine, maxLength, countAll } = request;
   let [line, columnsToSkip, content, lineIsOpen] = [1, request.startColumn - 1, '', false];
-  for await (const text of pieces(request, signal)) {
-    if (text === '') continue;
-    if (!countAll && (line > endLine || content.length > maxLength)) return cutToFit(content, request);
+  let hasSecrets = false;
+  const source: AsyncIterable<{ text: string; secrets?(): Span[] }> = names
+    ? secretPieces(request, names, signal)
+    : pieces(request, signal);
+  for await (const piece of source) {
+    if (piece.text === '') continue;
+    const isDone = line > endLine || content.length > maxLength;
+    if (isDone && !countAll) return { ...cutToFit(content, request), hasSecrets };
+    const isShown = piece.secrets && !isDone && (line >= startLine || line + countNewlines(piece.text) >= startLine);
+    const { text, count } = maskSpans(piece.text, (isShown && piece.secrets?.()) || []);
+    hasSecrets ||= count > 0;
     let [from, to] = [-1, -1];
     for (let at = 0; at < text.length;) {
       const newline = text.indexOf('\n', at);
@@ -79,5 +62,5 @@ export async function readPage(request: PageRequest, signal: AbortSignal): Promi
     if (from >= 0 && content.length <= maxLength) content += text.slice(from, to);
     lineIsOpen = !text.endsWith('\n');
   }
-  return { ...cutToFit(content, request), totalLines: lineIsOpen ? line : line - 1 };
+  return { ...cutToFit(content, request), hasSecrets, totalLines: lineIsOpen ? line : line - 1 };
 }

@@ -3,10 +3,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as z from 'zod';
 import { DeckhandError, describeError } from '@shared/errors';
 import { confine } from '@/platform/confine';
+import { type Masking, maskingOf } from '../../host/masked-answers';
 import { defineTool } from '../../host/tool';
 import { changeFiles, isEffective } from '../changes/commit';
 import { openFile, type OpenFile } from '../changes/open-file';
 import { reportFiles } from '../changes/report';
+import { guardSecrets } from '../changes/secret-steps';
 import { MAX_CHANGE_BYTES, tooLarge } from '../changes/steps';
 import { encodingField, includeDiffField, pathField, summaryField } from '../fields';
 import { requireFile } from '../file-errors';
@@ -78,20 +80,22 @@ function identityOf(root: string, path: string): string {
   return `${dev}:${ino}`;
 }
 
-async function planEdits(root: string, input: Input, signal: AbortSignal) {
+async function planEdits(root: string, input: Input, masking: Masking | undefined, signal: AbortSignal) {
   const files = new Map<string, OpenFile>();
-  const edits: { path: string; matches: number }[] = [];
+  const edits: { path: string; matches: number; note?: string }[] = [];
   let length = 0;
   for (const [index, edit] of input.edits.entries()) {
     if (index > 0) await nextTurn(undefined, { signal });
     try {
       const identity = identityOf(root, edit.path);
-      const file = files.get(identity) ?? (await openFile(root, edit.path, input.encoding));
-      const { text, matches } = await editText(file.text, textEdit(edit, input), signal);
+      const file = files.get(identity) ?? (await openFile(root, edit.path, { encoding: input.encoding, masking }));
+      const wanted = textEdit(edit, input);
+      const { text, matches } = await editText(file, wanted, signal);
       length += text.length + (files.has(identity) ? -file.text.length : file.text.length);
       if (length > MAX_CHANGE_BYTES) throw tooLarge('The change', MAX_CHANGE_BYTES);
       files.set(identity, Object.assign(file, { text }));
-      edits.push({ path: file.path, matches });
+      const note = wanted.all && file.hasSecrets ? 'Masked values were not searched.' : undefined;
+      edits.push({ path: file.path, matches, note });
     } catch (error) {
       const info = describeError(error);
       throw DeckhandError.from({ ...info, message: `${info.message} No file was changed.`, edit_index: index });
@@ -145,14 +149,17 @@ export const applyEdits = defineTool({
         'Pass replace_all too.',
       );
     }
-    const plan = () => planEdits(root, input, context.signal);
+    // The fields of `closest`.
+    const masking = maskingOf(context, 'text', 'found', 'expected');
+    const plan = () => planEdits(root, input, masking, context.signal);
     const { steps, edits, changeId } = dry_run
       ? { ...(await plan()), changeId: undefined }
       : await changeFiles(context, { tool: 'apply_edits', summary }, plan);
+    if (dry_run) await guardSecrets(context, steps);
     return {
       change_id: changeId,
       edits: fitting(edits, 8000),
-      ...(await reportFiles(steps, dry_run || input.include_diff)),
+      ...(await reportFiles(steps, dry_run || input.include_diff, masking)),
       written_files: fitting(dry_run ? [] : steps.filter(isEffective).map(({ path }) => path), 8000),
       dry_run,
     };

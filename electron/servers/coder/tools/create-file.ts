@@ -4,13 +4,16 @@ import { DeckhandError, failure } from '@shared/errors';
 import { confine } from '@/platform/confine';
 import { endsInSeparator, relativePosix } from '@/platform/paths';
 import { findTool } from '../../host/find-tool';
+import { maskingOf } from '../../host/masked-answers';
 import { defineTool, type ToolContext } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
 import { displayText } from '../changes/diff';
+import type { TextWrite } from '../changes/open-file';
 import { reportFiles } from '../changes/report';
-import { type Entry, NO_BYTES, readEntry, requireFolderAbove, type Write } from '../changes/steps';
+import { type Entry, NO_BYTES, readEntry, requireFolderAbove } from '../changes/steps';
 import { encodingField, includeDiffField, pathField, summaryField } from '../fields';
 import { notAFile, statIfPresent } from '../file-errors';
+import { fileNamer } from '../secrets/file-names';
 import { bomEncoding } from '../text/encodings';
 import { spliceKeepingLineEnds, withLf } from '../text/lines';
 import { openText } from '../text/text-file';
@@ -59,7 +62,11 @@ function readRegularFile(root: string, path: string): Entry | undefined {
   return entry;
 }
 
-async function planFile(root: string, input: Input): Promise<{ steps: Write[]; written: Write }> {
+async function planFile(
+  root: string,
+  input: Input,
+  isMasked: boolean,
+): Promise<{ steps: TextWrite[]; written: TextWrite }> {
   const location = confine(root, input.path);
   const path = relativePosix(root, location);
   if (endsInSeparator(input.path)) throw notAFile(input.path);
@@ -77,7 +84,8 @@ async function planFile(root: string, input: Input): Promise<{ steps: Write[]; w
   }
   const mode = input.permissions === undefined ? before?.mode : parseMode(input.permissions);
   const bytes = await encodeLike(path, before?.bytes ?? NO_BYTES, input);
-  const written: Write = { path, before, after: { kind: 'file', bytes, mode } };
+  const names = isMasked ? fileNamer(root)(path, input.path) : undefined;
+  const written: TextWrite = { path, before, after: { kind: 'file', bytes, mode }, names };
   if (!before || !input.backup) return { steps: [written], written };
   const backup = { path: `${path}.bak`, before: readRegularFile(root, `${path}.bak`), after: before };
   return { steps: [backup, written], written };
@@ -118,8 +126,9 @@ export const createFile = defineTool({
   async run(input, context) {
     const { root } = await context.workspace();
     const about = { tool: 'create_file', summary: input.summary };
-    const { written, changeId } = await changeFiles(context, about, () => planFile(root, input));
-    const { files, warning } = await reportFiles([written], input.include_diff);
+    const masking = maskingOf(context);
+    const { written, changeId } = await changeFiles(context, about, () => planFile(root, input, Boolean(masking)));
+    const { files, warning } = await reportFiles([written], input.include_diff, masking);
     const formats = input.format_content || (input.post_process_python && written.path.endsWith('.py'));
     return {
       change_id: changeId,

@@ -2,12 +2,15 @@ import * as z from 'zod';
 import { DeckhandError, describeError } from '@shared/errors';
 import { confine } from '@/platform/confine';
 import { relativePosix } from '@/platform/paths';
-import { defineTool } from '../../host/tool';
+import { maskingOf } from '../../host/masked-answers';
+import { defineTool, type Intent, type ToolContext } from '../../host/tool';
 import { encodingField, pathField } from '../fields';
 import { fileMetadata, requireFile } from '../file-errors';
 import { excerpt, MAX_REPLY_LENGTH } from '../reply-size';
+import { fileNamer } from '../secrets/file-names';
 import { countLines } from '../text/lines';
 import { readPage } from '../text/read-page';
+import { isIso2022 } from '../text/unknown-encoding';
 
 /** Counting the lines of a larger file would cost more than reading a page of it. */
 const MAX_COUNTED_BYTES = 64 * 1024 * 1024;
@@ -30,6 +33,7 @@ const inputSchema = z.object({
   ...span,
   encoding: encodingField,
   include_metadata: z.boolean().default(false).describe('Also give size and time, and count the lines of a huge file'),
+  reveal_secrets: z.boolean().default(false).describe('Show the values of masked secrets. The user is asked first'),
 });
 
 type Input = z.output<typeof inputSchema>;
@@ -45,7 +49,19 @@ function rangesOf({ paths, line_ranges, start_line, end_line, start_column }: In
   throw new DeckhandError('invalid_arguments', 'No file was named.', 'Pass paths, such as ["src/index.ts"].');
 }
 
-async function readRange(root: string, range: Range, input: Input, maxLength: number, signal: AbortSignal) {
+/** The person is shown where each path really leads. */
+async function revealing(input: Input, context: ToolContext): Promise<Intent> {
+  const { root } = await context.workspace();
+  const paths = new Set(rangesOf(input).map(({ path }) => relativePosix(root, confine(root, path))));
+  return {
+    effect: 'reveal',
+    detail: `Show the agent these files with their secrets:\n${[...paths].sort().join('\n')}`,
+  };
+}
+
+async function readRange(range: Range, input: Input, maxLength: number, context: ToolContext) {
+  const { root } = await context.workspace();
+  const masking = maskingOf(context, 'content');
   const location = confine(root, range.path);
   const path = relativePosix(root, location);
   const stats = requireFile(root, location);
@@ -55,7 +71,9 @@ async function readRange(root: string, range: Range, input: Input, maxLength: nu
 
   const countAll = input.include_metadata || stats.size <= MAX_COUNTED_BYTES;
   const request = { path, location, encoding: input.encoding, startLine, startColumn, endLine, maxLength, countAll };
-  const { content, totalLines, next } = await readPage(request, signal);
+  const names = masking && fileNamer(root)(path, range.path);
+  const { content, totalLines, next, hasSecrets } = await readPage({ ...request, names }, context.signal);
+  if (masking && hasSecrets) masking.found = true;
   if (startLine > Math.max(1, totalLines ?? Infinity)) {
     throw new DeckhandError('out_of_range', `${path} has ${totalLines} lines.`, 'Ask for a range inside it.');
   }
@@ -71,7 +89,9 @@ async function readRange(root: string, range: Range, input: Input, maxLength: nu
     metadata: input.include_metadata ? fileMetadata(stats) : undefined,
     warning: content.includes('\uFFFD')
       ? 'If \uFFFD stands for other characters, pass the encoding of the file.'
-      : undefined,
+      : isIso2022(content)
+        ? 'This looks like iso-2022-jp. If it is, pass that as the encoding.'
+        : undefined,
   };
 }
 
@@ -95,15 +115,17 @@ export const readFiles = defineTool({
   input: inputSchema,
   example: { paths: ['src/index.ts'], start_line: 1, end_line: 80 },
   effect: 'read',
+  intent: (input, context) => (input.reveal_secrets ? revealing(input, context) : { effect: 'read' }),
   async run(input, context) {
-    const { root } = await context.workspace();
+    // Without a workspace the call fails as a whole.
+    await context.workspace();
     const files = [];
-    const errors: object[] = [];
+    const errors: { path: string; error_code: string; message: string; action: string }[] = [];
     let room = MAX_REPLY_LENGTH;
     for (const range of rangesOf(input)) {
       try {
         // A scrap of a line would be of no use, so a nearly full answer leaves the next file whole.
-        const file = await readRange(root, range, input, room < 2000 ? 0 : room, context.signal);
+        const file = await readRange(range, input, room < 2000 ? 0 : room, context);
         room -= file.next ? room : file.content.length;
         files.push(file);
       } catch (error) {
@@ -111,6 +133,12 @@ export const readFiles = defineTool({
         const { code, message, action } = describeError(error);
         errors.push({ path: excerpt(range.path, 300), error_code: code, message: excerpt(message, 400), action });
       }
+    }
+    const [missed] = errors;
+    if (missed) {
+      const share = `${errors.length} of ${errors.length + files.length} could not be read. `;
+      const message = (errors.length + files.length > 1 ? share : '') + missed.message;
+      context.reportShortfall({ code: missed.error_code, message });
     }
     const paged = files.some(({ next }) => next);
     return { files, errors, hint: paged ? 'For the rest, pass each `next` in line_ranges.' : undefined };

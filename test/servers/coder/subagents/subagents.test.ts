@@ -110,6 +110,7 @@ test('a secret file does not reach the provider through a failed edit or a new n
         ['apply_edits', { edits }],
         ['apply_edits', { edits: JSON.stringify(edits) }],
         ['move_file', { source: '.env', destination: 'a.txt' }],
+        ['read_files', { paths: ['.env'], reveal_secrets: true }],
       ],
     },
     read('a.txt'),
@@ -117,7 +118,8 @@ test('a secret file does not reach the provider through a failed edit or a new n
   ]);
   await run('coder');
   expect(JSON.stringify(requests)).not.toContain('private-host');
-  expect(toolResults().slice(0, 3)).toEqual(Array(3).fill(expect.stringContaining('.env holds secrets')));
+  const codes = toolResults().map((text: string) => JSON.parse(text).error?.code);
+  expect(codes).toEqual(['no_match', 'no_match', 'masked_text', 'tool_not_allowed', undefined]);
 });
 
 test('a secret file does not reach the provider through git', async () => {
@@ -155,7 +157,7 @@ test('nor through a patch that is cut inside it, or that renames it', async () =
   });
   await run('committer');
   expect(JSON.stringify(requests)).not.toContain('private-host');
-  expect(JSON.stringify(requests)).toMatch(/\+plain0.*\+last.*\.env\.old: This file holds secrets/);
+  expect(JSON.stringify(requests)).toMatch(/\+plain0.*rename to old\.txt.*\+HOST=\[REDACTED\]/);
 });
 
 test('access levels and approvals hold', async () => {
