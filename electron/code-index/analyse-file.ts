@@ -1,18 +1,25 @@
-import { readFileSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, systemCodeOf } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
+import { maskFile } from '@/platform/mask-file';
 import { ENV_TEMPLATE } from '@/platform/secret-files';
 import { decodeText } from '@/platform/text-files';
 import { type Chunk, chunkFile } from './chunks';
 import { extractFileFacts } from './facts';
 import { linksOf } from './imports/links';
 import { frontMatterLength } from './landmarks';
+import { cellLandmarks, type Cells, cellsOf, inPlace, isNotebook } from './notebook';
+import { PARSED_EXTENSIONS } from './parse/languages';
 import { parseSource } from './parse/parse';
 import { type Postings, postingsOf } from './search/postings';
 import type { ListedFile } from './walk';
 
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
+/** Outputs count towards this, and only the cells towards the other. */
+const MAX_NOTEBOOK_BYTES = 100 * 1024 * 1024;
+const SOURCE_NAME = new RegExp(`\\.(${PARSED_EXTENSIONS.join('|')}|md|sql|ps1)$`, 'i');
 /** Minified code and data dumps have lines far longer than this on average. */
 const MAX_MEAN_LINE_LENGTH = 1000;
 
@@ -20,6 +27,8 @@ const MAX_MEAN_LINE_LENGTH = 1000;
 export interface Analysis {
   language: string | null;
   lines: number;
+  /** Its letters beyond ASCII could not be read. */
+  notUtf8: boolean;
   syntaxErrors: number;
   doc: string;
   links: string;
@@ -32,11 +41,37 @@ export interface Analysis {
 
 export type Outcome = { file: ListedFile } & ({ analysis: Analysis } | { skipped: string });
 
-function readSource(root: string, { path, size }: ListedFile): { text: string } | { skipped: string } {
-  if (size > MAX_FILE_BYTES) return { skipped: 'larger than 2 MiB' };
-  const text = decodeText(readFileSync(join(root, path)));
-  if (text.includes('\0')) return { skipped: 'binary' };
+function startsAsBinary(location: string): boolean {
+  const start = Buffer.alloc(8000);
+  const descriptor = openSync(location, 'r');
+  try {
+    return decodeText(start.subarray(0, readSync(descriptor, start))).includes('\0');
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+type Source = { text: string; notUtf8: boolean; cells?: Cells } | { skipped: string };
+
+function readSource(root: string, { path, size }: ListedFile): Source {
+  const location = join(root, path);
+  // Nobody misses an image, but source that looks binary has to be named.
+  const binary = { skipped: SOURCE_NAME.test(path) ? 'binary, or UTF-16 with no byte order mark' : 'binary' };
+  const limit = isNotebook(path) ? MAX_NOTEBOOK_BYTES : MAX_FILE_BYTES;
+  if (size > limit) return startsAsBinary(location) ? binary : { skipped: `larger than ${limit / 2 ** 20} MiB` };
+  const bytes = readFileSync(location);
+  const text = decodeText(bytes);
+  if (text.includes('\0')) return binary;
+  const notUtf8 = text.includes('\uFFFD') && !isUtf8(bytes);
+  if (isNotebook(path)) {
+    const cells = cellsOf(text);
+    if (cells.places.length === 0 && !text.includes('"cells"')) return { skipped: 'not a Jupyter notebook' };
+    return cells.text.length > MAX_FILE_BYTES
+      ? { skipped: 'cells larger than 2 MiB' }
+      : { text: cells.text, notUtf8, cells };
+  }
   return {
+    notUtf8,
     text: ENV_TEMPLATE.test(path)
       ? text.replace(/=("[^"]*"|'[^']*'|.*)/g, (value) => `=${value.replace(/[^\n]/g, '')}`)
       : text,
@@ -47,10 +82,12 @@ async function analyseFile(root: string, file: ListedFile): Promise<Outcome> {
   const source = readSource(root, file);
   if ('skipped' in source) return { file, ...source };
   const { path, type } = file;
-  const { text, count: secrets } = maskSecrets(source.text);
-  const lines = text.split('\n');
+  const { cells, notUtf8 } = source;
+  const { text, count: secrets } = maskFile(path, source.text);
+  const lines = cells ? inPlace(cells, text) : text.split('\n');
   if (lines.at(-1) === '') lines.pop();
-  if (type === 'code' && text.length > MAX_MEAN_LINE_LENGTH * (lines.length + 2)) return { file, skipped: 'minified' };
+  const isMinified = type === 'code' && !cells && text.length > MAX_MEAN_LINE_LENGTH * (lines.length + 2);
+  if (isMinified) return { file, skipped: 'minified' };
 
   // Masking can break the syntax, so the original is parsed and what comes out of it is masked.
   const parsed = await parseSource(path, source.text);
@@ -64,10 +101,12 @@ async function analyseFile(root: string, file: ListedFile): Promise<Outcome> {
   const symbols = parsed?.symbols ?? [];
   const isSource = type === 'code' || type === 'project-docs';
   // The front matter of a generated document is bookkeeping.
-  const chunks = chunkFile(file, isSource ? lines : lines.fill('', 0, frontMatterLength(lines)), parsed);
+  const shown = isSource ? lines : lines.fill('', 0, frontMatterLength(lines));
+  const chunks = chunkFile(file, shown, parsed, cells && cellLandmarks(cells, lines));
   const analysis: Analysis = {
     language: parsed?.language ?? null,
-    lines: lines.length,
+    lines: cells ? cells.places.length : lines.length,
+    notUtf8,
     syntaxErrors: parsed?.errors.length ?? 0,
     doc: parsed?.doc ?? '',
     links: JSON.stringify(linksOf(path, text, parsed)),

@@ -54,10 +54,15 @@ function symbolsIn(parsed: ParsedSource): Landmark[] {
 }
 
 /** Cuts a file at its symbols or headings. */
-export function chunkFile(file: ListedFile, lines: string[], parsed: ParsedSource | undefined): Chunk[] {
+export function chunkFile(
+  file: ListedFile,
+  lines: string[],
+  parsed: ParsedSource | undefined,
+  landmarks = landmarksOf(file, lines, parsed),
+): Chunk[] {
   const top = { name: '', title: posix.basename(file.path), line: 1, doc: parsed?.doc ?? '', opens: true, weight: 0 };
   const blocks: { head: Landmark; defines: Landmark[] }[] = [{ head: top, defines: [] }];
-  for (const landmark of landmarksOf(file, lines, parsed)) {
+  for (const landmark of landmarks) {
     const last = blocks.at(-1);
     if (last?.head === top && landmark.line === 1 && landmark.opens) last.head = landmark;
     else if (landmark.opens && landmark.line > (last?.head.line ?? 0) && blocks.length < MAX_CHUNKS / 2) {

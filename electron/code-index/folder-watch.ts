@@ -1,8 +1,8 @@
 import { existsSync, type FSWatcher, readdirSync, watch } from 'node:fs';
 import { basename, join } from 'node:path';
 import { systemCodeOf } from '@shared/errors';
-import { dataFolder, relativePosix } from '@/platform/paths';
-import { GENERATED_FOLDERS } from './walk';
+import { dataFolder, isInside, relativePosix } from '@/platform/paths';
+import { GENERATED_FOLDERS } from '@/platform/project-files';
 
 /** Leaves most of the system's watches to editors. A larger tree is checked at each use instead. */
 const MAX_FOLDERS = 6000;
@@ -19,8 +19,18 @@ export class FolderWatch {
   private folders = new Set<string>();
   private foldersMayDiffer = true;
   private gaveUp = false;
+  private worktrees: string[] = [];
 
   constructor(private readonly root: string) {}
+
+  /** Other worktrees, as paths from the root, are not watched. */
+  leaveOut(paths: string[]): void {
+    const worktrees = paths.map((path) => join(this.root, path));
+    if (worktrees.join('\0') === this.worktrees.join('\0')) return;
+    this.worktrees = worktrees;
+    this.sawChange = this.foldersMayDiffer = true;
+    this.gaveUp = false;
+  }
 
   /**
    * Call it before reading the files, so that no change falls between the two.
@@ -50,6 +60,7 @@ export class FolderWatch {
     const watcher = watch(folder, { persistent: false, recursive }, (event, name) => {
       if (!name || (this.touched?.push(join(folder, name)) ?? 0) > MAX_NAMED_EVENTS) this.touched = undefined;
       if (name?.split(/[/\\]/).some((step) => UNWATCHED.has(step))) return;
+      if (name && recursive && this.worktrees.some((worktree) => isInside(worktree, join(folder, name)))) return;
       this.sawChange = true;
       this.foldersMayDiffer ||= event === 'rename' && !recursive && (!name || this.isOrWasFolder(join(folder, name)));
     });
@@ -65,7 +76,7 @@ export class FolderWatch {
     const folders = (this.folders = new Set([this.root]));
     for (const folder of folders) {
       if (folders.size > MAX_FOLDERS) throw new RangeError('Too many folders to watch.');
-      if (folder === dataFolder()) continue;
+      if (folder === dataFolder() || this.worktrees.includes(folder)) continue;
       try {
         this.add(folder, false);
         for (const entry of readdirSync(folder, { withFileTypes: true })) {

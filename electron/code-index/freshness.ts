@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { within } from '@/platform/deadline';
 import { type ProjectConfig, readProjectConfig } from '@/platform/project-config';
+import { currentSurvey } from '@/platform/project-files';
 import type { Database } from '@/platform/sqlite';
 import { FolderWatch } from './folder-watch';
 import { openIndex } from './index-store';
@@ -15,6 +16,8 @@ const WATCH_IS_LATE = process.platform === 'darwin';
 interface State {
   watch: FolderWatch;
   checkedAt: number;
+  /** Git's part in which files count. No event tells of a change to it. */
+  selection?: string;
   /** Whether one of our own updates is at work, as opposed to waiting for its turn. */
   isIndexing?: boolean;
   /** How many of our own updates are at work or waiting. */
@@ -54,6 +57,11 @@ async function update(root: string, state: State, trustsWatch: boolean): Promise
 export async function ensureFresh(root: string, { distrust = false } = {}): Promise<ProjectConfig> {
   const state = states.get(root) ?? { watch: new FolderWatch(root), checkedAt: 0, pending: 0 };
   states.set(root, state);
+  const { worktrees, hidden } = await currentSurvey(root);
+  const selection = [...worktrees, '', ...hidden].join('\0');
+  if (selection !== state.selection) state.checkedAt = 0;
+  state.selection = selection;
+  state.watch.leaveOut(worktrees);
   // The events of an edit made just before this call may still wait for the loop's next poll.
   await nextTurn();
   await nextTurn();

@@ -1,9 +1,13 @@
 import { existsSync } from 'node:fs';
 import type { IndexStatus } from '@shared/contract/workspaces';
+import { isUnwritable } from '@shared/errors';
 import { dataPath } from '@/platform/paths';
 import { rootId } from '@/platform/project-roots';
 import { type Database, sharedDatabase, sql } from '@/platform/sqlite';
 import { inMemory, isDamagedDatabase } from '@/platform/sqlite-file';
+import { emptyIfUnrecorded, indexName, recordUse } from './index-files';
+
+const RECORD_EVERY_MS = 60 * 60_000;
 
 // A changed file gets a new id, so readers find what is new by comparing ids. Vectors outlive it, to be reused.
 const migrations = [
@@ -25,18 +29,46 @@ const migrations = [
    CREATE TABLE vectors (path TEXT PRIMARY KEY, file INTEGER NOT NULL, model TEXT NOT NULL, keys BLOB NOT NULL, data BLOB NOT NULL);
    CREATE INDEX vectors_by_model ON vectors (model, file);
    CREATE TABLE completed_runs (id INTEGER PRIMARY KEY CHECK (id = 1), at TEXT NOT NULL);`,
+  `PRAGMA secure_delete = ON;
+   DELETE FROM files; DELETE FROM vectors; DELETE FROM completed_runs;
+   ALTER TABLE files ADD not_utf8 INTEGER NOT NULL DEFAULT 0;
+   CREATE INDEX skipped_files ON files (path, skipped) WHERE skipped IS NOT NULL AND skipped != 'binary';
+   CREATE INDEX misread_files ON files (path) WHERE not_utf8;
+   CREATE TABLE unlisted (path TEXT NOT NULL, reason TEXT NOT NULL);`,
 ];
 
-const indexName = (root: string): string => `indexes/${rootId(root)}.db`;
+const recordedAt = new WeakMap<Database, number>();
 const files = new Map<string, () => Database>();
 const copies = new Map<string, Database>();
 
-export const hasIndex = (root: string): boolean => copies.has(root) || existsSync(dataPath(indexName(root)));
+export const hasIndex = (root: string): boolean => copies.has(root) || existsSync(dataPath(indexName(rootId(root))));
+
+function unlessUnwritable(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (!isUnwritable(error)) throw error;
+  }
+}
+
+function openStored(root: string): () => Database {
+  const id = rootId(root);
+  unlessUnwritable(() => emptyIfUnrecorded(id));
+  unlessUnwritable(() => recordUse(id, root));
+  return sharedDatabase(indexName(id), { migrations });
+}
 
 export function storedIndex(root: string): Database {
-  const open = files.get(root) ?? sharedDatabase(indexName(root), { migrations });
+  const open = files.get(root) ?? openStored(root);
   files.set(root, open);
-  return open();
+  const index = open();
+  if (Date.now() - (recordedAt.get(index) ?? 0) > RECORD_EVERY_MS) {
+    recordedAt.set(index, Date.now());
+    // Or the text of a file that is deleted or excluded would stay in free pages.
+    index.pragma('secure_delete = ON');
+    unlessUnwritable(() => recordUse(rootId(root), root));
+  }
+  return index;
 }
 
 export const openIndex = (root: string): Database => copies.get(root) ?? storedIndex(root);

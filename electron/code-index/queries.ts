@@ -34,7 +34,8 @@ export function listFiles(root: string): IndexedFile[] {
 }
 
 export function skippedFiles(root: string): SkippedFile[] {
-  const query = 'SELECT path, skipped AS reason FROM files WHERE skipped IS NOT NULL ORDER BY path';
+  const query = `SELECT path, skipped AS reason FROM files WHERE skipped IS NOT NULL
+    UNION ALL SELECT path, reason FROM unlisted ORDER BY path`;
   return sql<SkippedFile>(openIndex(root), query).all();
 }
 

@@ -9,6 +9,7 @@ import { isDamagedDatabase } from '@/platform/sqlite-file';
 import type { Outcome } from './analyse-file';
 import { analyseInParallel } from './analyse-in-parallel';
 import { FACTS_VERSION } from './facts';
+import { indexLock } from './index-files';
 import { dropIndexInMemory, indexInMemory, indexStatus, storedIndex, toBlob } from './index-store';
 import { type SkippedFile, skippedFiles } from './queries';
 import { listTouched } from './touched-files';
@@ -38,8 +39,9 @@ function store(index: Database, outcome: Outcome): void {
   const { path, stamp, type, size } = outcome.file;
   sql(index, 'DELETE FROM files WHERE path = ?').run(path);
   const skipped = 'skipped' in outcome ? outcome.skipped : null;
-  const insertFile = sql(index, 'INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)');
-  const id = insertFile.run(path, stamp + RECIPE, type, size, skipped).lastInsertRowid;
+  const insertFile = sql(index, 'INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)');
+  const notUtf8 = Number('analysis' in outcome && outcome.analysis.notUtf8);
+  const id = insertFile.run(path, stamp + RECIPE, type, size, skipped, notUtf8).lastInsertRowid;
   if ('skipped' in outcome) return;
 
   const { language, lines, syntaxErrors, doc, links, facts, names, symbols, postings, chunks } = outcome.analysis;
@@ -85,20 +87,22 @@ async function update(root: string, index: Database, { force, since, signal, onP
       sql(index, 'DELETE FROM files WHERE path = ?').run(path);
       sql(index, 'DELETE FROM vectors WHERE path = ?').run(path);
     }
+    if (unreadable) sql(index, 'DELETE FROM unlisted').run();
+    for (const { path, reason } of unreadable ?? []) sql(index, 'INSERT INTO unlisted VALUES (?, ?)').run(path, reason);
     sql(index, 'REPLACE INTO completed_runs VALUES (1, ?)').run(new Date().toISOString());
   });
   complete.immediate();
-  return { updated, removed: stamps.size, unreadable };
+  return { updated, removed: stamps.size };
 }
 
 /** Brings the stored index up to date with the files, vectors aside. Each file's rows change in one step. */
 export function reindex(root: string, options: ReindexOptions = {}): Promise<IndexingResult> {
   async function updateStored(): Promise<IndexingResult> {
     const index = storedIndex(root);
-    const { unreadable, ...counts } = await update(root, index, options);
+    const counts = await update(root, index, options);
     if (index !== storedIndex(root)) return updateStored();
     dropIndexInMemory(root);
-    return { files: indexStatus(root)?.files ?? 0, ...counts, skipped: [...unreadable, ...skippedFiles(root)] };
+    return { files: indexStatus(root)?.files ?? 0, ...counts, skipped: skippedFiles(root) };
   }
   async function updateOrRebuild(): Promise<IndexingResult> {
     options.onStart?.();
@@ -109,7 +113,7 @@ export function reindex(root: string, options: ReindexOptions = {}): Promise<Ind
       return updateStored();
     }
   }
-  return withLock(`index-${rootId(root)}`, updateOrRebuild, options.signal);
+  return withLock(indexLock(rootId(root)), updateOrRebuild, options.signal);
 }
 
 /** `reindex` for a reader, whom a full or read-only data folder must not stop. */

@@ -29,5 +29,5 @@ export function listTouched(root: string, index: Database, touched: Set<string>)
     files.push({ path, type: known.type, ...state });
     stamps.set(path, known.stamp);
   }
-  return { files, stamps, unreadable: [] };
+  return { files, stamps, unreadable: undefined };
 }

@@ -2,25 +2,13 @@ import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import type { ProjectConfig } from '@/platform/project-config';
-import { dataFolderGlobs, runRipgrep } from '@/platform/ripgrep';
+import { GENERATED_FOLDERS, listProject } from '@/platform/project-files';
 import { isSecretFile } from '@/platform/secret-files';
+import { composed } from '@/platform/spelling';
 import { byPath } from '@/platform/text';
 import { type ContentType, documentTypeOf, sourceTypeOf } from './content-types';
 
-/** Skipped even where no `.gitignore` names them. Names such as `build` are left to it: they often hold source. */
-export const GENERATED_FOLDERS = [
-  'node_modules',
-  '__pycache__',
-  '.venv',
-  '.mypy_cache',
-  '.ruff_cache',
-  '.pytest_cache',
-  '.next',
-  '.tox',
-  'htmlcov',
-];
-
-const MACHINE_FILES = ['.git', '*.lock', '*-lock.{json,yaml}', 'go.sum', '*.min.{js,css}', '*.map', '*.svg'];
+const MACHINE_FILES = ['*.lock', '*-lock.{json,yaml}', 'go.sum', '*.min.{js,css}', '*.map', '*.svg'];
 
 export interface ListedFile {
   path: string;
@@ -39,35 +27,36 @@ export function stampOf(root: string, path: string): { size: number; stamp: stri
   }
 }
 
-/** The files worth indexing, sorted, and the folders that could not be read. */
+/** The files worth indexing, sorted, and what could not be listed. */
 export async function listIndexable(root: string, { include, exclude, output }: ProjectConfig) {
   const files: ListedFile[] = [];
+  const unreadable: { path: string; reason: string }[] = [];
   function add(path: string, type: ContentType | undefined): void {
     const state = type && stampOf(root, path);
     if (state) files.push({ path, type, ...state });
+    else if (type && path.includes('\uFFFD')) unreadable.push({ path, reason: 'its name is not UTF-8' });
   }
 
-  const skipped = [...GENERATED_FOLDERS, ...MACHINE_FILES, ...dataFolderGlobs(root)].map((glob) => `--glob=!${glob}`);
-  const wanted = picomatch(include.flatMap(withContents), { dot: true, ignore: exclude.flatMap(withContents) });
-  const { stderr } = await runRipgrep(root, ['--files', '--null', '--hidden', ...skipped], {
-    separator: '\0',
-    onRecord(path) {
-      if (!isSecretFile(path) && !path.startsWith(`${output}/`) && wanted(path)) add(path, sourceTypeOf(path));
-    },
-  });
+  const skipped = [...GENERATED_FOLDERS, ...MACHINE_FILES].map((glob) => `--glob=!${glob}`);
+  const matches = picomatch(include.flatMap(withContents), { dot: true, ignore: exclude.flatMap(withContents) });
+  const { paths, stderr, problems } = await listProject(root, { args: ['--files', ...skipped] });
+  for (const path of paths) {
+    if (!isSecretFile(path) && !path.startsWith(`${output}/`) && matches(composed(path))) add(path, sourceTypeOf(path));
+  }
   // The documents are searchable even where git ignores them.
   if (lstatSync(join(root, output), { throwIfNoEntry: false })?.isDirectory()) {
     for (const name of readdirSync(join(root, output))) add(`${output}/${name}`, documentTypeOf(name));
   }
-  const unreadable = [...stderr.matchAll(/^rg: (?:\.\/)?(.+?): (.+) \(os error \d+\)$/gm)].map(
-    ([, path = '', reason = '']) => ({ path, reason }),
-  );
+  for (const [, path = '', reason = ''] of stderr.matchAll(/^rg: (?:\.\/)?(.+?): (.+) \(os error \d+\)$/gm)) {
+    unreadable.push({ path, reason });
+  }
+  unreadable.push(...problems.map((reason) => ({ path: 'tracked files that an ignore file names', reason })));
   return { files: files.sort(byPath), unreadable };
 }
 
 /** As in `.gitignore`, a folder's name stands for all that is in it, and a bare name applies at any depth. */
 function withContents(pattern: string): string[] {
-  const trimmed = pattern.replace(/\/$/, '');
+  const trimmed = composed(pattern).replace(/\/$/, '');
   const glob = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
   return [glob, `${glob}/**`];
 }

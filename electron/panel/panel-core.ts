@@ -51,7 +51,7 @@ export class PanelCore implements Bridge {
         started.then(async () => void (await this.ask('jobs.start', { root, target: 'search-index' }))),
     });
     this.handlers = {
-      ...workspaceHandlers(this.fleet),
+      ...workspaceHandlers(this.fleet, this.store),
       ...serverHandlers(this.fleet, this.store),
       ...clientHandlers(() => announce('clients')),
       ...toolHandlers(this.fleet),

@@ -2,6 +2,7 @@ import { existsSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { DeckhandError, systemCodeOf } from '@shared/errors';
 import { dataFolder, expandHome, isInside } from './paths';
+import { asSpeltOnDisk } from './spelling';
 import { windowsPathFault } from './windows-files';
 
 const MAX_LINK_HOPS = 40;
@@ -39,7 +40,7 @@ function locate(root: string, path: string, follow: (absolute: string) => string
     const action = 'Avoid device names such as NUL, a final dot or space, and the characters <>:"|?*.';
     throw new DeckhandError('invalid_path', `Windows cannot use ${path} as a file name.`, action);
   }
-  const location = fault ? absolute : follow(absolute);
+  const location = fault ? absolute : follow(asSpeltOnDisk(absolute));
   // The data folder holds the access levels, so it is out of reach even when it lies in the workspace.
   if (isInside(root, location) && !isInside(realDataFolder(), location)) return location;
   throw new DeckhandError(

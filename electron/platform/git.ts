@@ -58,6 +58,9 @@ const INERT_OPTIONS: Record<string, string[]> = {
 const FILTERLESS =
   /^(config|rev-parse|rev-list|symbolic-ref|for-each-ref|merge-base|ls-tree|log|show|remote|check-ignore)$/;
 
+/** Lists the index and nothing else, so it is spared that look too. */
+export const LIST_INDEX = ['ls-files', '--stage', '-z'];
+
 /** Variables that a git hook or an editor passes down: they point git at another repository, or change what paths mean. */
 const INHERITED_VARIABLE =
   /^GIT_((COMMON_)?DIR|(IMPLICIT_)?WORK_TREE|(INDEX|GRAFT|SHALLOW)_FILE|\w*OBJECT_DIRECTOR\w+|CONFIG|\w+_PATHSPECS)$/;
@@ -113,7 +116,8 @@ export async function inertGit(
   const isPlain = isPlainCheckout(folder);
   // Should git reject this `.git`, it must not go on to one whose config nobody has read.
   if (isPlain) env.GIT_CEILING_DIRECTORIES = dirname(realpathSync.native(folder));
-  const blanked = isPlain || FILTERLESS.test(command) ? [] : await blankedPrograms(folder);
+  const isFilterless = FILTERLESS.test(command) || [command, ...args].join() === LIST_INDEX.join();
+  const blanked = isPlain || isFilterless ? [] : await blankedPrograms(folder);
   const options = [
     ...[...INERT_SETTINGS, ...PLAIN_LOG].flatMap(([key, value]) => ['-c', `${key}=${value}`]),
     // `-c` would split a filter's name at its first `=`.

@@ -6,6 +6,7 @@ import { EMBEDDING_MODES } from '@shared/embedding-modes';
 import { DeckhandError, messageOf, systemCodeOf } from '@shared/errors';
 import { httpOverridesSchema } from '@shared/http-schema';
 import { describeIssues } from '@shared/validation';
+import { type UnknownKey, unknownKeys } from './config-keys';
 import { confine } from './confine';
 import { embeddingProviderSchema, modelConfigSchema } from './model-config';
 import { relativePosix } from './paths';
@@ -13,6 +14,7 @@ import { readExactText } from './text-files';
 
 export const PROJECT_CONFIG_NAME = '.handover.yml';
 const MAX_CONFIG_BYTES = 64 * 1024;
+const MAX_WARNINGS = 10;
 
 const anyCase = <const Values extends readonly string[]>(values: Values) =>
   z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(values));
@@ -52,7 +54,10 @@ const configSchema = z.object({
   embedding: embeddingProviderSchema.extend({ mode: anyCase(EMBEDDING_MODES).default('local-preferred') }).prefault({}),
 });
 
-export type ProjectConfig = z.infer<typeof configSchema>;
+export type ProjectConfig = z.infer<typeof configSchema> & {
+  /** About keys that have no effect, but look like ours. */
+  warnings: string[];
+};
 
 /** Where `folder` really is, relative to `root`; undefined if documents may not go there. */
 function outputFolder(root: string, folder: string): string | undefined {
@@ -68,16 +73,25 @@ function outputFolder(root: string, folder: string): string | undefined {
 
 const plain = (key: string): string => key.toLowerCase().replace(/[-_\s]/g, '');
 
-/** Unknown keys pass, for other programs' sake. One of ours in another spelling would be ignored just as silently. */
-function misspeltKey(value: unknown, schema: z.core.$ZodType): string | undefined {
-  if ('unwrap' in schema && typeof schema.unwrap === 'function') return misspeltKey(value, schema.unwrap());
-  if (!(schema instanceof z.ZodObject)) return undefined;
-  for (const [key, item] of Object.entries(value ?? {})) {
-    const known = Object.keys(schema.shape).find((name) => plain(name) === plain(key));
-    const problem = known && (known === key ? misspeltKey(item, schema.shape[key]) : `${key} must be spelt ${known}.`);
-    if (problem) return problem;
-  }
-  return undefined;
+/** Unknown keys pass, for other programs' sake, but not one of ours in another spelling, nor a slip under `serve`. */
+function refusalOf({ parent, key, nearest }: UnknownKey): string | undefined {
+  if (!nearest) return undefined;
+  if (plain(nearest) === plain(key)) return `${key} must be spelt ${nearest}.`;
+  return parent.startsWith('serve.')
+    ? `${parent.slice(0, -1)}: there is no key ${key}. Did you mean ${nearest}?`
+    : undefined;
+}
+
+function warningOf({ parent, key, nearest }: UnknownKey): string[] {
+  const shown = JSON.stringify(parent + key.slice(0, 100));
+  return nearest ? [`${PROJECT_CONFIG_NAME}: the key ${shown} has no effect. Did you mean "${parent}${nearest}"?`] : [];
+}
+
+const printed = new Set<string>();
+
+/** This reaches the terminal of every command, and the log of every server and job. */
+function printOnce(root: string, warnings: string[]): void {
+  for (const warning of warnings) if (printed.size < printed.add(root + warning).size) console.error(warning);
 }
 
 function parseYaml(path: string): unknown {
@@ -111,11 +125,14 @@ export function readProjectConfig(root: string): ProjectConfig {
   if (stats && (!stats.isFile() || stats.size > MAX_CONFIG_BYTES)) throw invalid('must be a file under 64 KiB.');
 
   const value = parseYaml(path);
-  const misspelt = misspeltKey(value, configSchema);
-  if (misspelt) throw invalid(misspelt);
+  const unknown = unknownKeys(value, configSchema);
+  const refusal = unknown.map(refusalOf).find(Boolean);
+  if (refusal) throw invalid(refusal);
   const parsed = configSchema.safeParse(value ?? {});
   if (!parsed.success) throw invalid(describeIssues(parsed.error));
   const output = outputFolder(root, process.env.HANDOVER_OUTPUT || parsed.data.output);
-  if (output) return { ...parsed.data, output };
+  const warnings = unknown.flatMap(warningOf).slice(0, MAX_WARNINGS);
+  printOnce(root, warnings);
+  if (output) return { ...parsed.data, output, warnings };
   throw invalid('output (or HANDOVER_OUTPUT): must be a folder inside the project, and not in .git.');
 }

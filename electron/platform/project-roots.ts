@@ -4,12 +4,13 @@ import { dirname, join, resolve } from 'node:path';
 import { DeckhandError, systemCodeOf } from '@shared/errors';
 import { ancestors, expandHome, isInside } from './paths';
 import { sha256 } from './sha256';
+import { asSpeltOnDisk } from './spelling';
 
 /** The real path of an existing folder. */
 export function realFolder(path: string): string {
   const absolute = resolve(expandHome(path));
   try {
-    const real = realpathSync.native(absolute);
+    const real = realpathSync.native(asSpeltOnDisk(absolute));
     if (statSync(real).isDirectory()) return real;
   } catch (error) {
     if (!['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) throw error;

@@ -1,7 +1,5 @@
 import { spawn } from 'node:child_process';
 import { DeckhandError } from '@shared/errors';
-import { realDataFolder } from './confine';
-import { isInside, relativePosix } from './paths';
 import { enclosingProject } from './project-roots';
 import { ScanPace } from './scan-pace';
 import { recordSplitter } from './text';
@@ -13,7 +11,7 @@ export interface RipgrepRun {
   stderr: string;
 }
 
-interface Limits {
+export interface Limits {
   timeoutMs?: number;
   signal?: AbortSignal;
 }
@@ -23,7 +21,7 @@ const paces = new Map<string, ScanPace>();
 
 /** The same for runs that cover the same folders in the same way, whatever they look for. */
 function paceOf(root: string, args: string[]): ScanPace {
-  const scan = [root, ...args.filter((argument) => !/^--(regexp|type-add)=/.test(argument))].join('\0');
+  const scan = [root, ...args.filter((argument) => !/^--(regexp|type-add|ignore-file)=/.test(argument))].join('\0');
   if (paces.size > MAX_REMEMBERED_SCANS) paces.clear();
   const pace = paces.get(scan) ?? new ScanPace();
   paces.set(scan, pace);
@@ -80,12 +78,6 @@ export async function streamRipgrep(
 function stoppedEarly(cause: string): DeckhandError {
   const action = 'Try again. If it happens again, check that the machine has memory to spare.';
   return new DeckhandError('io_error', `The scan of the files ended early, with ${cause}.`, action);
-}
-
-/** The glob of Deckhand's data folder, if it lies in `root`. No scan may enter it. */
-export function dataFolderGlobs(root: string): string[] {
-  const data = realDataFolder();
-  return isInside(root, data) ? [`/${relativePosix(root, data).replace(/[^\w/]/gu, '\\$&')}`] : [];
 }
 
 interface RecordOptions extends Limits {

@@ -6,7 +6,7 @@ import { navigate } from '../data/navigation';
 import { useAction } from '../data/use-action';
 import { Button } from '../ui/button';
 import { ConfirmDialog } from '../ui/dialog';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Warning } from '../ui/notice';
 import { Page } from '../ui/page';
 import { AddWorkspace } from './add-workspace';
 import { IndexState } from './index-state';
@@ -35,6 +35,9 @@ function WorkspaceCard({ workspace }: { workspace: WorkspaceView }): ReactNode {
         </Button>
       </div>
       <IndexState workspace={workspace} />
+      {workspace.warnings?.map((warning) => (
+        <Warning key={warning}>{warning}</Warning>
+      ))}
       <ErrorNotice error={action.error} />
       {removing && (
         <ConfirmDialog
@@ -43,7 +46,10 @@ function WorkspaceCard({ workspace }: { workspace: WorkspaceView }): ReactNode {
           onConfirm={() => request('workspaces.remove', { root })}
           onClose={() => setRemoving(false)}
         >
-          <p>Its servers stop, its token is deleted and agents can only read there. Its files and memory stay.</p>
+          <p>
+            Its servers stop, its token and its search index are deleted, and agents can only read there. Its files and
+            memory stay.
+          </p>
         </ConfirmDialog>
       )}
     </section>

@@ -12,6 +12,8 @@ export interface WorkspaceView {
   isDefault: boolean;
   /** A missing folder or a broken config file. */
   problem?: ErrorInfo | undefined;
+  /** About keys of its config file that have no effect. */
+  warnings?: string[] | undefined;
 }
 
 export interface IndexStatus {
@@ -32,6 +34,8 @@ export const workspaceChannels = {
 
 export const workspaceStoreChannels = {
   'index.status': channel<{ index: IndexStatus | null; job: Job | null }>()(rootInput),
+  /** Deletes the index of a folder that is no longer a workspace. */
+  'index.forget': channel()(rootInput),
   /** What an agent that starts there now would read. */
   'workspaces.briefing': channel<{ briefing: Briefing | null; paused: boolean }>()(rootInput),
 };

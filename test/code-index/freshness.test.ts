@@ -40,6 +40,7 @@ test('a search sees each edit, deletion, move and branch switch at once', async 
 test('nested ignore files, include and exclude decide what is indexed', async () => {
   const files = ['a/kept.js', 'a/ignored.js', 'a/vendor/x.js', 'b/ignored.js'];
   const { cwd, sources } = await indexedProject(Object.fromEntries(files.map((path) => [path, 'zebra'])));
+  git(cwd, 'rm', '--cached', 'a/ignored.js');
   writeFiles(cwd, { 'a/.gitignore': 'ignored.js', '.handover.yml': 'exclude: [vendor]' });
   expect(await sources('zebra')).toEqual(['a/kept.js', 'b/ignored.js']);
   writeFiles(cwd, { '.handover.yml': 'include: ["b/**"]' });

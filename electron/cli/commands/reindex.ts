@@ -1,7 +1,9 @@
 import type { EmbeddingMode } from '@shared/embedding-modes';
 import { describeIndexing, reindex } from '@/code-index/reindex';
 import { completeVectors } from '@/code-index/vectors/complete';
+import { readProjectConfig } from '@/platform/project-config';
 import { projectFolder } from '@/platform/project-roots';
+import { sweepDerivedData } from '@/servers/host/derived-data';
 import { print, printJson } from '../output';
 import { withProgress } from '../progress';
 
@@ -14,6 +16,7 @@ interface Options {
 
 export async function reindexHere({ force, json, verbose, embeddingMode }: Options): Promise<void> {
   const root = projectFolder('.');
+  sweepDerivedData();
   const result = await withProgress((onProgress) => reindex(root, { force, onProgress }));
   if (!json) {
     // Images and the like are to be expected, and would bury the rest.
@@ -24,7 +27,8 @@ export async function reindexHere({ force, json, verbose, embeddingMode }: Optio
   const vectors = await withProgress((onProgress, onNotice) =>
     completeVectors(root, { mode: embeddingMode, onProgress, onNotice }),
   );
-  if (json) printJson({ ok: true, ...result, ...vectors });
+  const { warnings } = readProjectConfig(root);
+  if (json) printJson({ ok: true, ...result, ...vectors, ...(warnings.length > 0 && { warnings }) });
   else if (vectors.mode === 'hybrid' && vectors.embedded > 0) print(`Embedded ${vectors.embedded} passages.`);
   else if (vectors.mode === 'lexical' && embeddingMode && embeddingMode !== 'off')
     console.error(`Nothing was embedded. ${vectors.note}`);

@@ -4,7 +4,9 @@ import { describeIssues } from '@shared/validation';
 import { search, type SearchResult } from '@/code-index/search/search';
 import { searchInput } from '@/code-index/search/input';
 import type { RawChoice } from '@/models/language/choice';
+import { readProjectConfig } from '@/platform/project-config';
 import { projectFolder } from '@/platform/project-roots';
+import { sweepDerivedData } from '@/servers/host/derived-data';
 import { print, printable, printJson } from '../output';
 
 interface Options extends RawChoice {
@@ -34,6 +36,7 @@ export async function searchHere(
   }
   const { query, limit, types } = input.data;
   const root = projectFolder('.');
+  sweepDerivedData();
   const options = { limit, types, embeddingMode, once: true };
   if (mode === 'qa') return (await import('./ask')).ask(root, query, options, flags, json);
   if (flags.provider || flags.model || flags.baseUrl)
@@ -45,6 +48,9 @@ export async function searchHere(
   const answer = await search(root, query, options);
   if (json) return printJson({ ok: true, query, limit, total: answer.results.length, ...answer });
   print(answer.results.map(describeResult).join('\n\n') || 'No results.');
+  // Reading the config has already printed its own.
+  const printed = readProjectConfig(root).warnings;
+  for (const warning of answer.warnings ?? []) if (!printed.includes(warning)) console.error(oneLine(warning));
   if (answer.note)
     console.error(`\nSearched by ${answer.mode === 'hybrid' ? 'words and meaning' : 'words'}. ${answer.note}`);
 }

@@ -5,6 +5,7 @@ import { DeckhandError } from '@shared/errors';
 import { readSettings } from '@/platform/settings';
 import { WorkspaceTokens } from '@/platform/workspace-tokens';
 import { addWorkspace, removeWorkspace, requireWorkspace } from '@/platform/workspaces';
+import { forgetSource, sweepDerivedData } from '@/servers/host/derived-data';
 import { print, printJson } from '../output';
 import { refuseAgents } from '../user-only';
 
@@ -15,6 +16,7 @@ export async function add(dir: string, options: { access?: AccessLevel }): Promi
 }
 
 export function list({ json }: { json?: boolean }): void {
+  sweepDerivedData();
   const { workspaces: added, defaultRoot } = readSettings();
   const workspaces = added.map(({ root, access }) => ({
     root,
@@ -33,8 +35,10 @@ export function list({ json }: { json?: boolean }): void {
 export async function remove(dir: string): Promise<void> {
   refuseAgents();
   const root = await removeWorkspace(dir);
+  await forgetSource(root);
+  sweepDerivedData();
   await new WorkspaceTokens().forget(root);
-  print(`Removed ${root}. Its files and memory were not touched.`);
+  print(`Removed ${root} and its search index. Its files and memory were not touched.`);
 }
 
 async function tokenOf(dir: string): Promise<string> {

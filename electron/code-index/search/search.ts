@@ -5,6 +5,7 @@ import { sql } from '@/platform/sqlite';
 import type { Chunk } from '../chunks';
 import type { ContentType } from '../content-types';
 import { ensureFresh, freshUnlessBusy } from '../freshness';
+import { indexGaps } from '../gaps';
 import { hasIndex, openIndex } from '../index-store';
 import { RECIPE, withSoundIndex } from '../reindex';
 import { stampOf } from '../walk';
@@ -33,6 +34,8 @@ export interface SearchAnswer {
   mode: 'hybrid' | 'lexical';
   /** What is lacking: embeddings, or files that are yet to be indexed. */
   note?: string | undefined;
+  /** Files that the index does not hold in full, and keys of the config that have no effect. */
+  warnings?: string[] | undefined;
   results: SearchResult[];
 }
 
@@ -66,8 +69,13 @@ async function answer(root: string, text: string, options: SearchOptions, distru
   // One snapshot, or a file that another process is indexing again would drop out between the two reads.
   const { hits, results } = index.transaction(() => {
     const all = corpusOf(index);
-    if (all.files.length === 0 && !isBehind)
-      throw noIndex('SEARCH_INDEX_EMPTY', `The search index of ${root} holds no files.`);
+    if (all.files.length === 0 && !isBehind) {
+      const causes = [
+        `The search index of ${root} holds no files.`,
+        ...indexGaps(root, { query: text, isFound: false }),
+      ];
+      throw noIndex('SEARCH_INDEX_EMPTY', causes.join(' '));
+    }
     const ranked = rank(collectionOf(all, types), query, meaning, limit);
 
     const chunkAt = sql<Chunk>(
@@ -87,7 +95,9 @@ async function answer(root: string, text: string, options: SearchOptions, distru
     return { hits: ranked, results: current };
   })();
   if (results.length < hits.length && !distrust && !isBehind) return answer(root, text, options, true);
-  return { mode: meaning ? 'hybrid' : 'lexical', note: isBehind ? BEHIND : note, results };
+  const warnings = [...config.warnings, ...indexGaps(root, { query: text, isFound: results.length > 0 })];
+  const mode = meaning ? 'hybrid' : 'lexical';
+  return { mode, note: isBehind ? BEHIND : note, warnings: warnings.length > 0 ? warnings : undefined, results };
 }
 
 /** Searches the files as they are now. */

@@ -2,9 +2,12 @@ import { messageOf } from '@shared/errors';
 import { toReply } from '@shared/reply';
 import type { Release } from '@/platform/process-lock';
 import { openInbox } from '@/servers/host/approvals/inbox';
+import { sweepDerivedData } from '@/servers/host/derived-data';
 import { listenToParent, tellParent, whenAskedToStop } from './parent';
 import { followStores } from './store-changes';
 import { storeHandlers } from './store-handlers';
+
+const SWEEP_EVERY_MS = 60 * 60_000;
 
 let closeInbox: Release | undefined;
 
@@ -26,3 +29,5 @@ listenToParent(async (message) => {
 whenAskedToStop(() => {});
 followStores((topic) => tellParent({ type: 'changed', topic }));
 tellParent({ type: 'store-ready' });
+sweepDerivedData();
+setInterval(sweepDerivedData, SWEEP_EVERY_MS);

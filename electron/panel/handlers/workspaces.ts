@@ -3,9 +3,11 @@ import { basename, isAbsolute, sep } from 'node:path';
 import type { Handlers } from '@shared/contract/channel';
 import type { workspaceChannels } from '@shared/contract/workspaces';
 import { expandHome } from '@/platform/paths';
+import { readProjectConfig } from '@/platform/project-config';
 import { readSettings } from '@/platform/settings';
 import { addWorkspace, changeWorkspace, makeDefaultWorkspace, removeWorkspace } from '@/platform/workspaces';
 import type { Fleet } from '../fleet';
+import type { StoreClient } from '../store-client';
 
 const MAX_COMPLETIONS = 50;
 
@@ -21,13 +23,30 @@ async function completeFolder(path: string): Promise<string[]> {
     .map(({ name }) => parent + name + sep);
 }
 
-export function workspaceHandlers(fleet: Fleet): Handlers<typeof workspaceChannels> {
+function warningsOf(root: string): string[] | undefined {
+  try {
+    const { warnings } = readProjectConfig(root);
+    return warnings.length > 0 ? warnings : undefined;
+  } catch {
+    // That is the workspace's `problem`.
+    return undefined;
+  }
+}
+
+export function workspaceHandlers(fleet: Fleet, store: StoreClient): Handlers<typeof workspaceChannels> {
   return {
     'workspaces.list'() {
       const { workspaces, defaultRoot } = readSettings();
       const views = workspaces.map(async ({ root, access }) => {
         const { problem } = await fleet.of(root);
-        return { root, name: basename(root), access, isDefault: root === defaultRoot, problem };
+        return {
+          root,
+          name: basename(root),
+          access,
+          isDefault: root === defaultRoot,
+          problem,
+          warnings: warningsOf(root),
+        };
       });
       return Promise.all(views);
     },
@@ -40,7 +59,7 @@ export function workspaceHandlers(fleet: Fleet): Handlers<typeof workspaceChanne
     async 'workspaces.remove'({ root }) {
       const removed = await removeWorkspace(root);
       await fleet.sync();
-      await fleet.services.tokens.forget(removed);
+      await Promise.all([fleet.services.tokens.forget(removed), store.query('index.forget', { root: removed })]);
     },
     async 'workspaces.makeDefault'({ root }) {
       await makeDefaultWorkspace(root);

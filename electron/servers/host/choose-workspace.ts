@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { DeckhandError } from '@shared/errors';
-import { isInside } from '@/platform/paths';
+import { dataPath, isInside } from '@/platform/paths';
 import { enclosingProject, realFolder } from '@/platform/project-roots';
 import { readSettings, type Settings } from '@/platform/settings';
-import { workspaceFolder, workspaceHolding } from '@/platform/workspaces';
+import { placesOf, workspaceFolder, workspaceHolding } from '@/platform/workspaces';
 import type { ClientPeer, Session, Workspace } from './session';
+
+const SWEEP_EVERY_MS = 60_000;
+const SWEEP_DELAY_MS = 250;
 
 /** Desktop clients with no project start their servers in the system's folders or their own. */
 function isProgramFolder(folder: string): boolean {
@@ -23,9 +26,11 @@ function projectHolding(
   settings: Settings,
   { plainFolder }: { plainFolder: boolean },
 ): string | undefined {
-  const knownRoots = settings.workspaces.map(({ root }) => root);
   try {
     const folder = realFolder(path);
+    const holder = workspaceHolding(folder, settings)?.root;
+    // In a worktree, the folder that matches a workspace stands for it.
+    const knownRoots = !holder ? [] : isInside(holder, folder) ? [holder] : placesOf(holder);
     const project = enclosingProject(folder, knownRoots) ?? (plainFolder && !isProgramFolder(folder) && folder);
     return project ? workspaceFolder(project) : undefined;
   } catch (error) {
@@ -73,8 +78,20 @@ async function chooseRoot(
   );
 }
 
+let sweptAt = 0;
+
+/** After the call's answer has gone out, which must not wait for it. */
+function sweepSoon(): void {
+  if (Date.now() - sweptAt < SWEEP_EVERY_MS || !existsSync(dataPath('indexes'))) return;
+  sweptAt = Date.now();
+  const sweep = async () => (await import('./derived-data')).sweepDerivedData();
+  // The program's files are gone if Deckhand was updated meanwhile.
+  setTimeout(() => void sweep().catch(() => {}), SWEEP_DELAY_MS).unref();
+}
+
 /** Decided anew for each call, so that a changed access level or a deleted folder counts at once. */
 export async function chooseWorkspace(launch: Launch, clientRoots: ClientPeer['roots']): Promise<Workspace> {
+  sweepSoon();
   const settings = readSettings();
   const root = await chooseRoot(launch, settings, clientRoots);
   const added = workspaceHolding(root, settings);

@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import type { Handlers } from '@shared/contract/channel';
 import type { workspaceStoreChannels } from '@shared/contract/workspaces';
 import { indexStatus } from '@/code-index/index-store';
 import { requireWorkspace } from '@/platform/workspaces';
+import { forgetSource, sweepDerivedData } from '@/servers/host/derived-data';
 import { brief } from '@/servers/memory/briefing';
 import { identify, locate } from '@/servers/memory/checkout';
 import { readHead } from '@/servers/memory/git-state';
@@ -10,8 +12,10 @@ import { latestIndexingJob } from './jobs';
 export const workspaceHandlers: Handlers<typeof workspaceStoreChannels> = {
   'index.status'(input) {
     const { root } = requireWorkspace(input.root);
+    if (!existsSync(root)) sweepDerivedData();
     return { index: indexStatus(root), job: latestIndexingJob(root) ?? null };
   },
+  'index.forget': ({ root }) => forgetSource(root),
   async 'workspaces.briefing'({ root }) {
     const place = locate(requireWorkspace(root).root);
     const { project } = await identify(place, { readOnly: true });

@@ -1,9 +1,11 @@
 import { DeckhandError } from '@shared/errors';
 import { ignoredPaths, queryGit } from '@/platform/git';
+import { fitting } from '../reply-size';
+import { filesWithMarkers, refuseConflictMarkers } from './conflict-markers';
 import { type GitAction, type GitInput, missingField, notARef } from './input';
 import { commitOf, gitPath, pathspecs, type Repository, requireCommits } from './repository';
 import { previewAdd, refuseRisks, stagedKeyFiles } from './staging';
-import { ask, diffSummary, emptyTree, readStatus } from './status';
+import { ask, diffSummary, emptyTree, readEntries } from './status';
 
 /** A git command that changes something. */
 export interface Change {
@@ -54,12 +56,18 @@ const add: Planner = async (repository, input) => {
   if (input.all && input.add_paths?.length) {
     throw new DeckhandError('invalid_arguments', 'add takes add_paths or all, not both.', 'Leave one out.');
   }
-  const { risks } = await previewAdd(repository, input);
+  const { risks, worktrees } = await previewAdd(repository, input);
   refuseRisks(risks, 'Put it in exclude_paths or .gitignore. To stage it, name it in add_paths or use allow_risky.');
   const excluded = await withoutIgnored(repository, input.exclude_paths);
   return {
-    args: ['add', '--all', ...pathspecs(repository, input.add_paths, excluded)],
-    report: async () => ({ staged_diff_summary: await diffSummary(repository, ['--cached']) }),
+    args: ['add', '--all', ...pathspecs(repository, input.add_paths, [...excluded, ...worktrees])],
+    async report() {
+      const [staged_diff_summary, marked] = await Promise.all([
+        diffSummary(repository, ['--cached']),
+        filesWithMarkers(repository),
+      ]);
+      return { staged_diff_summary, ...(marked.length > 0 && { conflict_markers_remain: fitting(marked, 8000) }) };
+    },
   };
 };
 
@@ -68,7 +76,10 @@ const commit: Planner = async (repository, { message, risk_policy }) => {
     throw new DeckhandError('commit_message_required', 'commit needs a message.', 'Call it again with message.');
   }
   if (risk_policy === 'strict') refuseRisks(await stagedKeyFiles(repository), 'Unstage it, or leave risk_policy out.');
-  const staged_diff_summary = await diffSummary(repository, ['--cached']);
+  const [staged_diff_summary] = await Promise.all([
+    diffSummary(repository, ['--cached']),
+    refuseConflictMarkers(repository),
+  ]);
   return {
     args: ['commit', '--cleanup=whitespace', '--file=-'],
     stdin: message,
@@ -107,10 +118,11 @@ const pull: Planner = async (repository, input) => {
 };
 
 const mergeOrRebase: Planner = async (repository, { action, refs = [], operation }) => {
+  if (operation === 'continue') await refuseConflictMarkers(repository);
   if (operation) return { args: [action, `--${operation}`], guarded: true, writesAny: true };
   if (refs.length === 0) missingField('refs', action);
   await requireCommits(repository, refs);
-  if ((await readStatus(repository)).entries.some((entry) => !entry.untracked)) {
+  if ((await readEntries(repository)).entries.some((entry) => !entry.untracked)) {
     throw new DeckhandError('dirty_worktree', `${action} needs a tree with no changes.`, 'Commit or stash them first.');
   }
   return action === 'rebase'

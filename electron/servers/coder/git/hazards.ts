@@ -1,7 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { queryGit, readGitConfig } from '@/platform/git';
+import { findGitDirectory } from '@/platform/git-folder';
 import { isInside } from '@/platform/paths';
+import { workspaceHolding } from '@/platform/workspaces';
+import { worktreeHolding } from '@/platform/worktrees';
 import { hasGuardedName } from '../changes/guarded-paths';
 import { readOnlyWorkspacesIn, refuseReadOnlyWorkspaces } from '../changes/read-only-workspaces';
 import type { Change } from './changes';
@@ -55,22 +58,35 @@ async function guardedWrites(repository: Repository, selections: string[][]): Pr
   return paths?.filter(hasGuardedName).map((path) => `file ${path}`) ?? ['files that could not be listed'];
 }
 
+/** The git directory that a change reaches from outside the work tree, unless the level there already answers for it. */
+function foreignGitDirectory({ top, folder, gitFolder }: Repository): string | undefined {
+  const gitDirectory = findGitDirectory(top)?.gitDirectory ?? gitFolder;
+  const added = workspaceHolding(folder)?.root;
+  if (isInside(top, gitDirectory) || (added && isInside(top, added))) return undefined;
+  // A level that comes only from a folder around the worktree says nothing about its repository.
+  const isInherited = added && (!isInside(added, top) || isInside(added, gitDirectory));
+  return isInherited && worktreeHolding(top)?.folder === top ? undefined : gitDirectory;
+}
+
 /** Refuses a change that is made in a `read` workspace, or that may write a file of one. */
 export async function refuseReadOnlyParts(repository: Repository, { writes = [], writesAny }: Change): Promise<void> {
   const { root, folder, top } = repository;
-  refuseReadOnlyWorkspaces(root, [folder]);
-  if (readOnlyWorkspacesIn(top).length === 0) return;
+  refuseReadOnlyWorkspaces(root, [folder, foreignGitDirectory(repository) ?? folder]);
+  const readOnly = readOnlyWorkspacesIn(top);
+  if (readOnly.length === 0) return;
   const known = writesAny ? undefined : await writtenPaths(repository, writes);
   const paths = known ?? (await ask({ ...repository, folder: top }, ['ls-files', '-z'])).split('\0');
   refuseReadOnlyWorkspaces(
     root,
-    paths.map((path) => join(top, path)),
+    paths.map((path) => join(top, path)).filter((location) => readOnly.some((place) => isInside(place, location))),
   );
 }
 
 /** What makes a change more than an edit of the workspace: programs git may run, and files others will run. */
 export async function hazardsOf(repository: Repository, { writes = [] }: Change): Promise<string[]> {
   const outside = isInside(repository.root, repository.top) ? [] : [`the whole repository at ${repository.top}`];
+  const foreign = foreignGitDirectory(repository);
+  if (foreign && !isInside(repository.root, foreign)) outside.push(`the repository at ${foreign}`);
   const found = [
     hooks(repository),
     programSettings(repository),

@@ -5,6 +5,8 @@ import { confine } from '@/platform/confine';
 import { queryGit } from '@/platform/git';
 import { isPlainCheckout } from '@/platform/git-folder';
 import { isInside, relativePosix } from '@/platform/paths';
+import { asSpeltOnDisk } from '@/platform/spelling';
+import { isOtherWorktree } from '@/platform/worktrees';
 import { existingFolder } from '../commands/locations';
 import { notARef } from './input';
 
@@ -40,6 +42,7 @@ export async function findRepository(root: string, path: string | undefined): Pr
   if (found) return found;
   const choices = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isDirectory() && existsSync(join(folder, entry.name, '.git')))
+    .filter((entry) => !isOtherWorktree(root, join(folder, entry.name)))
     .map((entry) => relativePosix(root, join(folder, entry.name)));
   if (choices.length > 1) {
     throw new DeckhandError('ambiguous_repository', `${folder} holds several repositories.`, 'Name one in repo_path.', {
@@ -60,7 +63,7 @@ export function gitPath({ root, folder, top }: Repository, path: string): string
   if (path.includes('\0')) throw new DeckhandError('invalid_path', 'The path holds a NUL character.', 'Remove it.');
   const absolute = resolve(folder, path);
   if (absolute === folder) return '.';
-  const location = join(confine(root, dirname(absolute)), basename(absolute));
+  const location = asSpeltOnDisk(join(confine(root, dirname(absolute)), basename(absolute)));
   if (isInside(top, location)) return relativePosix(folder, location);
   throw new DeckhandError('path_escape', `${path} is outside the repository at ${top}.`, 'Pass another repo_path.');
 }

@@ -2,10 +2,11 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
 import { isCredentialFile } from '@/platform/secret-files';
+import { otherWorktreeHolding } from '@/platform/worktrees';
 import { fitting } from '../reply-size';
 import type { GitInput } from './input';
 import { gitPath, pathspecs, type Repository } from './repository';
-import { readStatus } from './status';
+import { readEntries } from './status';
 
 const LARGE_BYTES = 10_000_000;
 
@@ -14,11 +15,24 @@ interface Risk {
   risk: 'sensitive' | 'large-binary' | 'unknown';
 }
 
-/** The files that `add` would stage, and the new ones among them that are probably a slip. */
-export async function previewAdd(repository: Repository, input: GitInput): Promise<{ paths: string[]; risks: Risk[] }> {
+function refuseOtherWorktrees({ top, folder }: Repository, paths: Set<string>): void {
+  for (const path of paths) {
+    const worktree = otherWorktreeHolding(top, join(folder, path));
+    if (!worktree) continue;
+    throw new DeckhandError(
+      'other_worktree',
+      `Nothing was staged: ${worktree} is another worktree, and no part of this checkout.`,
+      'To stage files there, pass its folder as repo_path.',
+    );
+  }
+}
+
+/** The files that `add` would stage, the new ones among them that are probably a slip, and the worktrees to leave out. */
+export async function previewAdd(repository: Repository, input: GitInput) {
   const selection = pathspecs(repository, input.add_paths, input.exclude_paths);
-  const { entries } = await readStatus(repository, ['--untracked-files=all', ...selection]);
+  const { entries, worktrees } = await readEntries(repository, ['--untracked-files=all', ...selection]);
   const named = new Set(input.add_paths?.map((path) => gitPath(repository, path)));
+  refuseOtherWorktrees(repository, named);
   const allowed: string[] = input.allow_risky ?? [];
 
   function risksOf(path: string): Risk[] {
@@ -34,11 +48,12 @@ export async function previewAdd(repository: Repository, input: GitInput): Promi
   return {
     paths: entries.filter(({ worktree }) => worktree !== ' ').map(({ path }) => path),
     risks: entries.filter(({ untracked }) => untracked).flatMap(({ path }) => risksOf(path)),
+    worktrees,
   };
 }
 
 export async function stagedKeyFiles(repository: Repository): Promise<Risk[]> {
-  const { entries } = await readStatus(repository);
+  const { entries } = await readEntries(repository);
   const added = entries.filter(({ index, path }) => index === 'A' && isCredentialFile(path));
   return added.map(({ path }) => ({ path, risk: 'sensitive' }));
 }

@@ -1,11 +1,17 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { DeckhandError } from '@shared/errors';
 import { askGit } from '@/platform/git';
+import { findGitDirectory } from '@/platform/git-folder';
+import { isInside } from '@/platform/paths';
+import { changedSubmodules } from '@/platform/submodules';
+import { isOtherWorktree, listedWorktrees } from '@/platform/worktrees';
+import { byPath } from '@/platform/text';
 import { excerpt, fitting } from '../reply-size';
 import { commitOf, fromTop, type Repository } from './repository';
 
 const LIST_BUDGET = 12_000;
+const SUBMODULE_BUDGET = 1000;
 
 const OPERATION_FILES = {
   'rebase-merge': 'rebase',
@@ -24,6 +30,8 @@ export interface StatusEntry {
   path: string;
   original_path?: string;
   untracked: boolean;
+  /** For a submodule: what is changed inside it, and not committed there. */
+  changed_inside?: string[];
 }
 
 /** The output of a query that has to succeed. */
@@ -41,7 +49,7 @@ export const emptyTree = (repository: Repository) => ask(repository, ['hash-obje
 
 const isConflict = ({ index, worktree }: StatusEntry): boolean => /U|AA|DD/.test(index + worktree);
 
-async function operationInProgress(repository: Repository): Promise<string | undefined> {
+export async function operationInProgress(repository: Repository): Promise<string | undefined> {
   const has = (file: string): boolean => existsSync(join(repository.gitFolder, file));
   // A reftable holds these two as refs. Both come with a prepared message, so git is seldom asked.
   const mayBeRef = (name: string): boolean => /^(CHERRY|REVERT)/.test(name) && has('reftable') && has('MERGE_MSG');
@@ -59,17 +67,55 @@ function parseBranch(header: string) {
   return { branch, ...(upstream && { upstream, ahead: count('ahead'), behind: count('behind') }) };
 }
 
-export async function readStatus(repository: Repository, options = ['--untracked-files=normal', '--', '.']) {
+/** Git names a folder with nothing tracked in it as a whole, also if all that it holds is other worktrees. */
+async function holdsOnlyWorktrees(repository: Repository, path: string): Promise<boolean> {
+  const { top, folder } = repository;
+  const location = resolve(folder, path);
+  if (isOtherWorktree(top, location)) return true;
+  const listed = listedWorktrees(findGitDirectory(top)?.gitDirectory ?? top);
+  if (!listed.some((worktree) => isInside(location, worktree))) return false;
+  const listing = await ask(repository, [
+    'ls-files',
+    '-z',
+    '--others',
+    '--exclude-standard',
+    '--',
+    `:(literal)${path}`,
+  ]);
+  return listing.split('\0').every((each) => !each || isOtherWorktree(top, resolve(folder, each)));
+}
+
+/** What git itself reports, with the untracked folders that are other worktrees set apart. */
+export async function readEntries(repository: Repository, options = ['--untracked-files=normal', '--', '.']) {
   const [header = '', ...records] = (
     await ask(repository, ['status', '--porcelain', '-z', '--branch', ...options])
   ).split('\0');
   const entries: StatusEntry[] = [];
+  const worktrees: string[] = [];
   for (let at = 0; at < records.length - 1; at += 1) {
     const record = records[at] ?? '';
     const [index = ' ', worktree = ' '] = record;
+    const path = fromTop(repository, record.slice(3));
     const moved = /[RC]/.test(index + worktree) && { original_path: fromTop(repository, records[(at += 1)] ?? '') };
-    entries.push({ index, worktree, path: fromTop(repository, record.slice(3)), ...moved, untracked: index === '?' });
+    if (index === '?' && path.endsWith('/') && (await holdsOnlyWorktrees(repository, `./${path}`)))
+      worktrees.push(path);
+    else entries.push({ index, worktree, path, ...moved, untracked: index === '?' });
   }
+  return { header, entries, worktrees };
+}
+
+export async function readStatus(repository: Repository) {
+  const [{ header, entries }, submodules] = await Promise.all([
+    readEntries(repository),
+    changedSubmodules(repository.folder, repository.top),
+  ]);
+  for (const [path, files] of submodules) {
+    let entry = entries.find((each) => each.path === path);
+    if (!entry) entries.push((entry = { index: ' ', worktree: ' ', path, untracked: false }));
+    if (entry.worktree === ' ') entry.worktree = 'M';
+    entry.changed_inside = files && fitting(files, SUBMODULE_BUDGET);
+  }
+  if (submodules.size > 0) entries.sort(byPath);
   const operation = await operationInProgress(repository);
   const conflicts = entries.filter(isConflict).map(({ path }) => path);
   const git_state = {
@@ -90,6 +136,9 @@ export async function describeStatus(repository: Repository): Promise<object> {
     untracked_files: entries.filter((entry) => entry.untracked).map(({ path }) => path),
   };
   const result: Record<string, unknown> = { git_state };
+  if (entries.some((entry) => entry.changed_inside)) {
+    result.hint = 'To diff, add or commit what is changed inside a submodule, pass its path as repo_path.';
+  }
   for (const [name, list] of Object.entries(lists)) {
     const shown = (result[name] = fitting(list, LIST_BUDGET));
     if (shown.length === list.length) continue;

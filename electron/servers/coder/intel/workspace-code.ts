@@ -5,6 +5,8 @@ import { parseSource } from '@/code-index/parse/parse';
 import type { IndexedSymbol, ParsedSource } from '@/code-index/parse/types';
 import { withSoundIndex } from '@/code-index/reindex';
 import { relativePosix } from '@/platform/paths';
+import { composed } from '@/platform/spelling';
+import { otherWorktreeHolding } from '@/platform/worktrees';
 import { openFile, type OpenFile } from '../changes/open-file';
 import { existingLocation } from '../commands/locations';
 import { excerpt } from '../reply-size';
@@ -31,9 +33,17 @@ export async function fromIndex<Result>(
 /** Whether a path lies within `file_path` and outside `exclude_dirs`. */
 export function scopeOf(root: string, { file_path = '.', exclude_dirs }: IntelInput): (path: string) => boolean {
   const { location } = existingLocation(root, file_path);
+  const worktree = otherWorktreeHolding(root, location);
+  if (worktree) {
+    throw new DeckhandError(
+      'other_worktree',
+      `${relativePosix(root, worktree)} is another worktree, so it is not in this project's index.`,
+      'Name one of its files with get_symbol or outline, use search_text with its folder, or open it as the project.',
+    );
+  }
   const prefix = location === root ? '' : `${relativePosix(root, location)}/`;
-  const excluded = exclude_dirs.map((folder) => `/${folder.replace(/^\.?\/|\/$/g, '')}/`);
-  return (path) => `${path}/`.startsWith(prefix) && !excluded.some((folder) => `/${path}`.includes(folder));
+  const excluded = exclude_dirs.map((folder) => `/${composed(folder).replace(/^\.?\/|\/$/g, '')}/`);
+  return (path) => `${path}/`.startsWith(prefix) && !excluded.some((folder) => composed(`/${path}`).includes(folder));
 }
 
 export interface SourceFile extends ParsedSource {

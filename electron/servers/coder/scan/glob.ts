@@ -4,6 +4,7 @@ import { DeckhandError, messageOf } from '@shared/errors';
 import { lazy } from '@shared/lazy';
 import { confine } from '@/platform/confine';
 import { relativePosix } from '@/platform/paths';
+import { composed } from '@/platform/spelling';
 import { statIfPresent } from '../file-errors';
 
 const MATCH_LIMIT_MS = 500;
@@ -22,7 +23,7 @@ function invalidGlob(problem: string): DeckhandError {
 
 function compile(pattern: string, starCrossesFolders: boolean): (path: string) => boolean {
   // Parentheses, bars and quotes are plain characters in file names, such as those of route groups.
-  const escaped = pattern.replace(/\\.|[()|"]/g, (token) => (token.length > 1 ? token : `\\${token}`));
+  const escaped = composed(pattern).replace(/\\.|[()|"]/g, (token) => (token.length > 1 ? token : `\\${token}`));
   try {
     const options = {
       dot: true,
@@ -33,7 +34,7 @@ function compile(pattern: string, starCrossesFolders: boolean): (path: string) =
       flags: 's',
     };
     const regex = picomatch.makeRe(escaped, { ...options, windows: false, fastpaths: false });
-    return (path) => regex.test(path);
+    return (path) => regex.test(composed(path));
   } catch (error) {
     throw invalidGlob(`${pattern} is not a glob: ${messageOf(error)}`);
   }
@@ -62,7 +63,7 @@ export function parseGlob(root: string, glob: string, starCrossesFolders = false
   const { base, rest } = splitBase(root, glob);
   const pattern = rest.join('/').replace(/(^|\/)$/, '$1**');
   if (rest.length === 1 && /^[^/*?[{\\]+$/.test(glob))
-    return { base, matches: (path) => `/${path}/`.includes(`/${glob}/`) };
+    return { base, matches: (path) => composed(`/${path}/`).includes(composed(`/${glob}/`)) };
   const test = compile(pattern, starCrossesFolders);
   const last = pattern.slice(pattern.lastIndexOf('/') + 1);
   const simpleName = /^[\w.*-]+$/.test(last) && !last.includes('**');

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { GENERATED_FOLDERS } from '@/code-index/walk';
+import { GENERATED_FOLDERS, listProject, type Scan, scanProject, type ScanRun } from '@/platform/project-files';
+import { keepOut } from '@/platform/project-files/rules';
 import { enclosingProject } from '@/platform/project-roots';
-import { dataFolderGlobs, type RipgrepRun, streamRipgrep } from '@/platform/ripgrep';
 import type { Glob } from './glob';
 
 export const SCAN_TIME_LIMIT_MS = 15_000;
@@ -31,34 +31,47 @@ function skippedFolders({ include_generated, include_dot_dirs }: Scope, hasIgnor
   return include_generated ? skipped : [...skipped, ...GENERATED_FOLDERS, ...(hasIgnoreRules ? [] : OUTPUT_FOLDERS)];
 }
 
-/**
- * The last arguments of a ripgrep scan. A folder that the glob starts with is entered even if it would be skipped.
- * Names go in as a file type, since a glob argument would overrule the ignore files.
- */
-export function scanArguments(root: string, scope: Scope, glob?: Glob): string[] {
-  const inRepository = enclosingProject(root) !== undefined;
-  const hasOwnRules = !inRepository && existsSync(join(root, '.gitignore'));
-  const skipped = [...skippedFolders(scope, inRepository || hasOwnRules), ...dataFolderGlobs(root)];
-  return [
-    '--hidden',
-    '--glob=!.git',
-    ...skipped.map((folder) => `--glob=!${folder}/`),
-    // Outside a repository, ripgrep reads no ignore file above the folder that it is given.
-    ...(scope.include_generated ? ['--no-ignore'] : hasOwnRules ? ['--ignore-file=.gitignore'] : []),
-    ...(glob?.name ? [`--type-add=wanted:${glob.name}`, '--type=wanted'] : []),
-    // To ripgrep, `-` is standard input.
-    ...(glob?.base && glob.base !== '-' ? ['--', glob.base] : []),
-  ];
+interface Search {
+  scope: Scope;
+  glob?: Glob | undefined;
+  /** What ripgrep is to do. */
+  args: string[];
+  signal: AbortSignal;
 }
 
-/** Runs a ripgrep search, given by `args`, over the files in scope. Output comes in pieces, and files in any order. */
-export function searchFiles(
-  root: string,
-  { scope, glob, args, signal }: { scope: Scope; glob: Glob | undefined; args: string[]; signal: AbortSignal },
-  onOutput: (text: string) => void,
-): Promise<RipgrepRun> {
-  const limits = { timeoutMs: SCAN_TIME_LIMIT_MS, signal };
-  return streamRipgrep(root, [...args, ...scanArguments(root, scope, glob)], limits, onOutput);
+/** Names go in as a file type, since a glob argument would overrule the ignore files. */
+function scanOf(root: string, { scope, glob, args, signal }: Search): Scan {
+  const inRepository = enclosingProject(root) !== undefined;
+  const hasOwnRules = !inRepository && existsSync(join(root, '.gitignore'));
+  const filters = [
+    ...skippedFolders(scope, inRepository || hasOwnRules).map((folder) => `--glob=!${folder}/`),
+    // Outside a repository, ripgrep reads no ignore file above the folder that it is given.
+    ...(hasOwnRules && !scope.include_generated ? ['--ignore-file=.gitignore'] : []),
+    ...(glob?.name ? [`--type-add=wanted:${glob.name}`, '--type=wanted'] : []),
+  ];
+  const ignored = scope.include_generated;
+  return { args: [...args, ...filters], folder: glob?.base, ignored, timeoutMs: SCAN_TIME_LIMIT_MS, signal };
+}
+
+export function scanArguments(root: string, scope: Scope): string[] {
+  const { args } = scanOf(root, { scope, args: [], signal: new AbortController().signal });
+  return ['--hidden', '--glob=!.git', ...keepOut(root, []), ...args];
+}
+
+const UNLISTED = 'Tracked files that an ignore file names may be missing, because';
+
+function withProblems<Run extends ScanRun>(run: Run): Run {
+  return { ...run, stderr: run.stderr + run.problems.map((problem) => `\n${UNLISTED} ${problem}`).join('') };
+}
+
+/** Runs a ripgrep search over the files in scope. Output comes in pieces, and files in any order. */
+export async function searchFiles(root: string, search: Search, onOutput: (text: string) => void): Promise<ScanRun> {
+  return withProblems(await scanProject(root, scanOf(root, search), onOutput));
+}
+
+/** The paths in scope that `--files` or `--files-with-matches` lists, in any order. */
+export async function listFiles(root: string, search: Search): Promise<ScanRun & { paths: string[] }> {
+  return withProblems(await listProject(root, scanOf(root, search)));
 }
 
 /** For an empty answer, which could otherwise be taken for proof that there is nothing. */
@@ -76,7 +89,7 @@ export function emptyHint(
 
 /** The paths that ripgrep could not read, from its stderr. */
 export function scanErrors(stderr: string): { error_code: string; message: string }[] {
-  const lines = stderr.split('\n').filter((line) => /\(os error|PCRE2/.test(line));
+  const lines = stderr.split('\n').filter((line) => /\(os error|PCRE2/.test(line) || line.startsWith(UNLISTED));
   return lines.slice(0, 20).map((line) => ({ error_code: 'io_error', message: line.replace(/^rg: /, '') }));
 }
 

@@ -1,14 +1,13 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as z from 'zod';
-import { runRipgrep } from '@/platform/ripgrep';
 import { compareText } from '@/platform/text';
 import { defineTool } from '../../host/tool';
 import { offsetField } from '../fields';
 import { fileMetadata, statIfPresent } from '../file-errors';
 import { fitting } from '../reply-size';
 import { parseGlob, withGlobTimeLimit } from '../scan/glob';
-import { dotted, globField, SCAN_TIME_LIMIT_MS, scanArguments, scanErrors, scanFields, emptyHint } from '../scan/scope';
+import { dotted, globField, listFiles, scanErrors, scanFields, emptyHint } from '../scan/scope';
 
 const MAX_FILES = 5000;
 const BATCH = 2000;
@@ -85,13 +84,8 @@ export const findFiles = defineTool({
     const glob = parseGlob(root, input.glob_pattern);
     const excluded = exclusion(root, input.exclude_pattern);
     const extension = input.file_type && input.file_type !== 'file' ? dotted(input.file_type) : '';
-    const candidates: string[] = [];
-    const { cutShort, stderr } = await runRipgrep(root, ['--files', '--null', ...scanArguments(root, input, glob)], {
-      separator: '\0',
-      timeoutMs: SCAN_TIME_LIMIT_MS,
-      signal,
-      onRecord: (path) => void candidates.push(path),
-    });
+    const search = { scope: input, glob, args: ['--files'], signal };
+    const { paths: candidates, cutShort, stderr } = await listFiles(root, search);
 
     const paths: string[] = [];
     const wanted = (path: string) => path.endsWith(extension) && glob.matches(path) && !excluded(path);

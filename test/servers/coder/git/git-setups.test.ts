@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test, type TestContext, vi } from 'vitest';
 import { queryGit } from '@/platform/git';
@@ -84,6 +84,9 @@ test.runIf(onPosix)('status and log start git once in a plain checkout', async (
   const box = sandbox();
   const [root, calls] = [box.repository(), join(box.folder, 'calls')];
   const { run } = await served({}, { box, root, env: { GIT_TRACE: calls } });
+  // The first status also asks for the submodules, which are then known until git's index changes.
+  await run('status');
+  writeFileSync(calls, '');
   expect([(await run('status')).ok, (await run('log')).ok]).toEqual([true, true]);
   expect(readFileSync(calls, 'utf8').match(/built-in: git \S+/g)).toEqual([
     'built-in: git status',

@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import { messageOf } from '@shared/errors';
+import { isInFlight } from '@shared/jobs';
+import {
+  deleteIndex,
+  emptyIfUnrecorded,
+  indexLock,
+  type IndexRecord,
+  readRecord,
+  storedIndexIds,
+} from '@/code-index/index-files';
+import { dataPath, isInside } from '@/platform/paths';
+import { tryLock, withLock } from '@/platform/process-lock';
+import { rootId } from '@/platform/project-roots';
+import { readSettings } from '@/platform/settings';
+import { connect } from '@/platform/sqlite-file';
+import { placesOf, workspaceHolding } from '@/platform/workspaces';
+import { cancelJob, recentJobs } from './jobs/job-store';
+
+const UNUSED_INDEX_MS = 30 * 24 * 60 * 60_000;
+const MAX_JOBS_IN_FLIGHT = 50;
+
+/** Besides the index, these caches quote a project's source: by database, the table that has its `root`. */
+const QUOTING_TABLES = { 'questions.db': 'sessions', 'rounds.db': 'rounds' };
+
+function deleteQuotations(root: string): void {
+  for (const [name, table] of Object.entries(QUOTING_TABLES)) {
+    if (!existsSync(dataPath(name))) continue;
+    const database = connect(dataPath(name), { fileMustExist: true });
+    try {
+      if (!database.prepare(`SELECT 1 FROM pragma_table_info(?) WHERE name = 'root'`).get(table)) continue;
+      if (database.prepare(`DELETE FROM ${table} WHERE root = ?`).run(root).changes === 0) continue;
+      // Deleted rows stay in the file until it is written anew.
+      database.exec('VACUUM').pragma('wal_checkpoint(TRUNCATE)');
+    } finally {
+      database.close();
+    }
+  }
+}
+
+/** Deletes what was derived from the source of a removed workspace, of its folders and of its worktrees. */
+export async function forgetSource(removed: string): Promise<void> {
+  const places = placesOf(removed);
+  const others = storedIndexIds()
+    .map((id) => readRecord(id).root)
+    .filter((root) => root && places.some((place) => isInside(place, root)) && !workspaceHolding(root));
+  for (const root of new Set([removed, ...others])) {
+    // A job would only build the index again.
+    for (const job of recentJobs(root, MAX_JOBS_IN_FLIGHT)) {
+      if (isInFlight(job) && !job.target.startsWith('subagent')) cancelJob(job.id, 'the removal of its workspace');
+    }
+    await withLock(indexLock(rootId(root)), async () => deleteIndex(rootId(root)));
+    deleteQuotations(root);
+  }
+}
+
+function hasExpired({ id, root, usedAt }: IndexRecord): boolean {
+  if (Date.now() - usedAt < UNUSED_INDEX_MS) return false;
+  // A worktree's index expires too: only its repository was added.
+  return !readSettings().workspaces.some((added) => rootId(added.root) === id || (root && isInside(added.root, root)));
+}
+
+function sweepIndex(id: string): void {
+  emptyIfUnrecorded(id);
+  const record = readRecord(id);
+  const isGone = record.root !== '' && !existsSync(record.root);
+  const release = (isGone || hasExpired(record)) && tryLock(indexLock(id));
+  if (!release) return;
+  try {
+    deleteIndex(id);
+    if (isGone) deleteQuotations(record.root);
+  } finally {
+    release();
+  }
+}
+
+/** Deletes the indexes of folders that have gone, and unused ones of projects that were never added. Never throws. */
+export function sweepDerivedData(): void {
+  function attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      console.error(`Old indexes could not be cleared, and are tried again later: ${messageOf(error)}`);
+    }
+  }
+  attempt(() => storedIndexIds().forEach((id) => attempt(() => sweepIndex(id))));
+}
