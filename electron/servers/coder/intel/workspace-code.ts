@@ -1,17 +1,13 @@
 import { DeckhandError } from '@shared/errors';
 import { ensureFresh } from '@/code-index/freshness';
 import { indexStatus } from '@/code-index/index-store';
-import { parseSource } from '@/code-index/parse/parse';
-import type { IndexedSymbol, ParsedSource } from '@/code-index/parse/types';
+import type { IndexedSymbol } from '@/code-index/parse/types';
 import { withSoundIndex } from '@/code-index/reindex';
 import { relativePosix } from '@/platform/paths';
 import { composed } from '@/platform/spelling';
 import { otherWorktreeHolding } from '@/platform/worktrees';
-import { openFile, type OpenFile } from '../changes/open-file';
 import { existingLocation } from '../commands/locations';
 import { excerpt } from '../reply-size';
-import { withLf } from '../text/lines';
-import { MAX_PARSED_LENGTH } from '../text/syntax-check';
 import type { IntelInput } from './input';
 
 export async function fromIndex<Result>(
@@ -44,30 +40,6 @@ export function scopeOf(root: string, { file_path = '.', exclude_dirs }: IntelIn
   const prefix = location === root ? '' : `${relativePosix(root, location)}/`;
   const excluded = exclude_dirs.map((folder) => `/${composed(folder).replace(/^\.?\/|\/$/g, '')}/`);
   return (path) => `${path}/`.startsWith(prefix) && !excluded.some((folder) => composed(`/${path}`).includes(folder));
-}
-
-export interface SourceFile extends ParsedSource {
-  file: OpenFile;
-  /** The text with LF line ends, to which the symbols' offsets refer. */
-  view: string;
-}
-
-/** Parses the file as it is now. The index only says where to look: its text is masked, and may be behind. */
-export async function openSource(root: string, path: string): Promise<SourceFile> {
-  const file = await openFile(root, path);
-  const view = withLf(file.text);
-  const parsed = view.length <= MAX_PARSED_LENGTH ? await parseSource(file.path, view) : undefined;
-  if (parsed) return { ...parsed, file, view };
-  throw new DeckhandError(
-    'unsupported_language',
-    `${file.path} is not in a language that is parsed, or is too large.`,
-    'Use search_text, read_files and apply_edits on it.',
-  );
-}
-
-/** For a file among many, where one that has gone or cannot be parsed must not fail the rest. */
-export async function trySource(root: string, path: string): Promise<SourceFile | undefined> {
-  return openSource(root, `./${path}`).catch(() => undefined);
 }
 
 export function describeSymbol(symbol: IndexedSymbol) {
