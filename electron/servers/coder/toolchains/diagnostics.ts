@@ -47,6 +47,9 @@ const PLACE = /^ *--> (?<file>.+):(?<line>\d+):(?<column>\d+)$/;
 /** ESLint: rows under the name of their file. */
 const ROW = /^ +(?<line>\d+):(?<column>\d+) +(?<severity>error|warning) +(?<message>.*?)(?: {2,}(?<code>\S+))?$/;
 
+/** What follows `file:line:` in a traceback of pytest's. */
+const FRAME = /^in \S+$/;
+
 type Fields = Record<string, string | undefined>;
 
 function* matches(text: string): Generator<Fields> {
@@ -88,7 +91,7 @@ function findingsIn(text: string, project: Project): Diagnostic[] {
     if (file && !paths.has(file)) paths.set(file, workspacePath(project, file));
     const path = file && paths.get(file);
     // Without a word such as "error", only a real file shows that the line is a finding.
-    if (severity === 'note' || (!severity && !path)) continue;
+    if (severity === 'note' || (!severity && (!path || FRAME.test(message)))) continue;
     const diagnostic: Diagnostic = {
       file: path ?? file,
       line: Number(line) || undefined,

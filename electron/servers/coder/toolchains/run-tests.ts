@@ -10,6 +10,7 @@ import { fitting } from '../reply-size';
 import { availabilityOf, nearest, projectAt, projectsBelow } from './choose';
 import { diagnosticFields, parseDiagnostics } from './diagnostics';
 import type { TestResults } from './recipe';
+import { withRunFailures } from './run-failures';
 import { asOperand, intentOf, planStep, runStep, stepFields } from './step';
 import { TEST_RUNNERS } from './recipes/test-runners';
 
@@ -89,7 +90,8 @@ export const runTests = defineTool({
   async run(given, context) {
     const { recipe, request, step, ignored } = await plan(given, context);
     const outcome = await runStep(context, step, given.timeout_ms);
-    const parsed = recipe.parse(outcome, step.project, request);
+    const counted = recipe.parse(outcome, step.project, request);
+    const parsed = outcome.success ? counted : withRunFailures(counted, outcome.text, step.project);
     // Most runners exit with 0 when a filter leaves them nothing to do.
     const isFiltered = (['filter_path', 'test_name'] as const).some((name) => request[name] && !ignored.includes(name));
     const ranNothing =

@@ -1,25 +1,15 @@
 import { escapeRegex } from '@/platform/text';
-import { excerpt } from '../reply-size';
 import type { Project } from './project';
 import type { TestFailure, TestRecipe, TestResults } from './recipe';
-import { firstLocation, workspacePath } from './source-locations';
+import { workspacePath } from './source-locations';
+import { failure, linesLike, pythonFailure, vitestFailure } from './test-failure';
 
 type Parser = TestRecipe['parse'];
-
-const MESSAGE_LENGTH = 1200;
-const STACK_FRAME = /^\s+at .*(:\d+\)?|\(<anonymous>\)|\(Native Method\))$\n?/gm;
-
-function failure(project: Project, test_id: string, message: string, trace = message): TestFailure {
-  const text = excerpt(message.slice(0, 20_000).replace(STACK_FRAME, '').trim(), MESSAGE_LENGTH);
-  return { test_id: excerpt(test_id, 500), ...firstLocation(project, trace), message: text };
-}
 
 /** The sum of the number that `pattern` captures, over all its matches. */
 function total(text: string, pattern: RegExp): number {
   return [...text.matchAll(new RegExp(pattern, 'gm'))].reduce((sum, [, count]) => sum + Number(count), 0);
 }
-
-const linesLike = (text: string, pattern: RegExp): string => text.match(new RegExp(pattern, 'gm'))?.join('\n') ?? '';
 
 interface JestReport {
   testResults: {
@@ -30,10 +20,19 @@ interface JestReport {
   }[];
 }
 
+/** Vitest's report lacks the error of a suite's hook, which it only prints. */
+function failedSuites(text: string, project: Project): TestFailure[] {
+  const printed = text.split(/^⎯+ Failed Suites \d+ ⎯+$/m)[1]?.split(/^⎯+ \w.* ⎯+$/m, 1)[0] ?? '';
+  return [...printed.matchAll(/^ FAIL {2}(.* > .*)\n((?:(?!⎯).*\n)*)/gm)].map(([, name = '', error = '']) =>
+    vitestFailure(project, name, error),
+  );
+}
+
 /** Vitest writes Jest's format. */
-export const jest: Parser = ({ report }, project) => {
+export const jest: Parser = ({ report, text }, project) => {
   if (!report.trimEnd().endsWith('}')) return undefined;
   const results: TestResults = { passed: 0, failed: 0, skipped: 0, failures: [] };
+  const suites = failedSuites(text, project);
   for (const { name, status, message = '', assertionResults } of (JSON.parse(report) as JestReport).testResults) {
     const file = workspacePath(project, name);
     const failed = assertionResults.filter((test) => test.status === 'failed');
@@ -44,11 +43,21 @@ export const jest: Parser = ({ report }, project) => {
       failure(project, test.fullName.trim(), test.failureMessages?.join('\n') ?? ''),
     );
     // A file that cannot be loaded has no tests to fail.
-    if (status === 'failed' && failed.length === 0) failures.push(failure(project, file ?? name, message));
+    if (status === 'failed' && failed.length === 0 && (message || suites.length === 0))
+      failures.push(failure(project, file ?? name, message));
     results.failures.push(...failures.map((each) => ({ file, ...each })));
   }
+  results.failures.push(...suites);
   return { ...results, failed: results.failures.length };
 };
+
+/** For a file that crashes Node says only "test failed". The error is in what the file printed, up to Node's version. */
+function withCrash(failed: TestFailure, crashes: string[], project: Project): TestFailure {
+  const crash = failed.message === "'test failed'" && crashes.find((printed) => printed.includes(`${failed.file}:`));
+  if (!crash) return failed;
+  const error = /^\w*Error\b.*/m.exec(crash)?.[0] ?? crash;
+  return { ...failed, ...failure(project, failed.file ?? failed.test_id, error, crash) };
+}
 
 /** Node prints TAP up to version 22, and its spec format since. */
 export const nodeTest: Parser = ({ text }, project, request) => {
@@ -63,6 +72,11 @@ export const nodeTest: Parser = ({ text }, project, request) => {
   const spec = [...text.matchAll(/^test at (.*)\n✖ (.*?)(?: \([\d.]+ms\))?\n((?:(?: .*)?\n)*)/gm)].map(
     ([, at, name = '', details = '']) => failure(project, name, details, `${details}\n${at}`),
   );
+  const crashes = text
+    .replace(/^# /gm, '')
+    .split(/^Node\.js v[\d.]+$/m)
+    .slice(0, -1)
+    .map((printed) => printed.split(/^(?: *\.\.\.|[✔✖] .*)$/m).at(-1) ?? '');
   // A file in which no test has the wanted name is reported as one test that passed.
   const idleFiles = [...text.matchAll(/^(?:✔|ok \d+ -) (.+\.[cm]?[jt]sx?)(?: \([\d.]+ms\))?$/gm)].filter(
     ([, path = '']) => request?.test_name && workspacePath(project, path),
@@ -71,7 +85,7 @@ export const nodeTest: Parser = ({ text }, project, request) => {
     passed: count('pass') - idleFiles.length,
     failed: count('fail|cancelled'),
     skipped: count('skipped|todo'),
-    failures: [...tap, ...spec],
+    failures: [...tap, ...spec].map((failed) => withCrash(failed, crashes, project)),
   };
 };
 
@@ -104,9 +118,11 @@ export const pytest: Parser = ({ text }, project) => {
 export const go: Parser = ({ text }, project) => {
   const results: TestResults = { passed: 0, failed: 0, skipped: 0, failures: [] };
   let tests = new Map<string, { outcome?: string; log: string[] }>();
-  let current: string[] = [];
+  let outsideTests: string[] = [];
+  let current = outsideTests;
 
-  function endPackage(): void {
+  function endPackage(line: string): void {
+    const failedBefore = results.failures.length;
     const parents = new Set([...tests.keys()].map((name) => name.slice(0, Math.max(0, name.lastIndexOf('/')))));
     // With no outcome, the test was running when its process died.
     for (const [name, { outcome = 'FAIL', log }] of tests) {
@@ -116,7 +132,16 @@ export const go: Parser = ({ text }, project) => {
       if (outcome === 'FAIL') results.failures.push(failure(project, name, log.join('\n')));
       else results[outcome === 'PASS' ? 'passed' : 'skipped'] += 1;
     }
+    // TestMain or an init function ended the process, or failed it after the tests.
+    const crashed = /^FAIL\t(\S+)\t/.exec(line)?.[1];
+    if (crashed && results.failures.length === failedBefore) {
+      const log = outsideTests.join('\n');
+      const message =
+        log.split(/^goroutine \d+ \[/m, 1)[0]?.trim() || 'The package failed outside its tests, and printed nothing.';
+      results.failures.push(failure(project, crashed, message, log));
+    }
     tests = new Map();
+    current = outsideTests = [];
   }
 
   for (const line of text.split('\n')) {
@@ -125,7 +150,8 @@ export const go: Parser = ({ text }, project) => {
       const test = tests.get(name) ?? { log: [] };
       tests.set(name, Object.assign(test, outcome && { outcome }));
       current = test.log;
-    } else if (/^(ok {2}|FAIL)\t/.test(line)) endPackage();
+    } else if (/^(ok {2}|FAIL)\t/.test(line)) endPackage(line);
+    else if (line === 'PASS') current = outsideTests;
     else if (line !== 'FAIL') current.push(line.trim().replace(`${project.folder}/`, ''));
   }
   if (results.passed + results.skipped + results.failures.length === 0) return undefined;
@@ -208,9 +234,24 @@ const mocha: Parser = ({ text }, project) => {
   return { passed: count('passing'), failed: count('failing'), skipped: count('pending'), failures };
 };
 
+const unittest: Parser = ({ text }, project) => {
+  const summaries = linesLike(text, /^Ran \d+ tests? in [\d.]+s\n\n(OK|FAILED).*/);
+  if (!summaries) return undefined;
+  const failures = [...text.matchAll(/^={70}\n(?:ERROR|FAIL): (.*)\n(?:.*\n)??-{70}\n((?:(?![=-]{70}).*\n)*)/gm)].map(
+    ([, name = '', traceback = '']) => pythonFailure(project, name, traceback),
+  );
+  // A failed set-up of a class or module is no test, and the subtests of one test each fail apart.
+  const failedTests = new Set(
+    failures.map(({ test_id }) => /^(?!(?:setUp|tearDown)(?:Class|Module) )\S+ \S+/.exec(test_id)?.[0]).filter(Boolean),
+  );
+  const skipped = total(summaries, /(?:skipped|expected failures)=(\d+)/);
+  const passed = Math.max(0, total(summaries, /^Ran (\d+)/) - failedTests.size - skipped);
+  return { passed, failed: failures.length, skipped, failures };
+};
+
 /** For a script or a make target, which may call any of them. */
 export const anyRunner: Parser = (output, project) => {
-  for (const parse of [pytest, nodeTest, mocha, cargo, go, maven, dotnet]) {
+  for (const parse of [pytest, unittest, nodeTest, mocha, cargo, go, maven, dotnet]) {
     const results = parse(output, project);
     if (results) return results;
   }
