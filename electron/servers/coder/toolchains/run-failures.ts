@@ -17,7 +17,11 @@ const REPORTS: [RegExp, Describe][] = [
   ],
   [/^ERROR: usage: .*\n.*?: error: (.*)/gm, (project, message) => failure(project, 'pytest', message)],
   [/^!+ _pytest\.outcomes\.Exit: (.*?) !+$/gm, (project, message) => failure(project, 'pytest.exit', message)],
-  [/^\w*Error: Jest: Got error running (\w+) - .*, reason: (.*)\n((?: +at .*\n)*)/gm, failure],
+  [
+    /^\w*Error: Jest: Got error running (\w+) - (.*?), reason: (.*)/gm,
+    // Its frames have the lines of the transformed file, not of the source.
+    (project, hook, path, message) => ({ ...failure(project, hook, message), file: workspacePath(project, path) }),
+  ],
   [/^⎯+ (Unhandled (?:Error|Rejection)|Uncaught Exception|Startup Error) ⎯+\n((?:(?!⎯).*\n)*)/gm, vitestFailure],
   [
     /^error: (?:doc)?test failed, to rerun pass `(.*)`\n\nCaused by:\n {2}process didn't exit successfully: `.*` \((.*)\)/gm,

@@ -98,7 +98,7 @@ test.for([
   symlinkSync(modules, join(root, 'node_modules'));
   expect((await invoke('run_tests')).parsed).toMatchObject({
     failed: 1,
-    failures: [{ file, line: 1, message: expect.stringMatching(/^(Error: )?no db$/) }],
+    failures: [{ file, message: expect.stringMatching(/^(Error: )?no db$/) }],
   });
 });
 
