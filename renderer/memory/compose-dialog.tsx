@@ -103,6 +103,7 @@ function ComposeForm({ places, initial, onClose }: ComposeFormProps): ReactNode 
               {...control}
               // A dialog would focus the project, where typing a summary chooses another.
               ref={index === 0 ? markForFocus : undefined}
+              className="handoff-text"
               rows={FIELDS[field].rows}
               value={texts[field]}
               onChange={(event) => useDrafts.setState({ [key]: { ...draft, [field]: event.target.value } })}

@@ -62,6 +62,8 @@ test('a restore reaches the checked-out branch, and the entry names the files ch
   await sees('Restored #1 as #3.');
   expect((await get()).handoff.summary).toBe('The idea');
 
+  // The copy moves the other rows down when it arrives.
+  await page.getByRole('option', { name: /Restored from #1.*The idea/ }).waitFor();
   await page
     .getByRole('listbox')
     .getByRole('option', { name: /#1 .*topic/ })
