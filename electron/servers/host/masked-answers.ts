@@ -23,10 +23,12 @@ export interface Masking {
 const CALL = Symbol('call');
 type CallContext = ToolContext & { [CALL]?: { tool: string; masking?: Masking } };
 
-/** They describe Deckhand's own tools, and hold nothing of the user's. */
-const EXACT_TOOLS = new Set(['discover_tools', 'get_tool_details']);
+/** The first two describe Deckhand's own tools. Memory masks for itself at every level, and needs no workspace. */
+const EXACT_TOOLS = new Set(['discover_tools', 'get_tool_details', 'memory_get', 'memory_history', 'memory_save']);
 /** Names that the agent must be able to pass back. */
 const EXACT_FIELD = /(?:^|_)(?:paths?|files?|name|id|root|hash|ref)$/;
+/** A page of it may have been masked by the call that ran the command. */
+const OUTPUT_FIELD = /^std(?:out|err)$/;
 
 const NOTE = `${MASK} stands for a secret.`;
 const HOW_TO_ASK = 'If you need one in a file, call read_files with reveal_secrets: true, which asks the user.';
@@ -52,7 +54,7 @@ function maskAnswer<Answer extends object>(answer: Answer, masking: Masking): An
   let hasMasks = false;
   function visit(value: unknown, field: string): unknown {
     if (typeof value === 'string') {
-      hasMasks ||= masking.found && value.includes(MASK);
+      hasMasks ||= (masking.found || OUTPUT_FIELD.test(field)) && value.includes(MASK);
       if (masking.quotedFields.has(field) || EXACT_FIELD.test(field)) return value;
       const { text, count } = maskSecrets(value);
       hasMasks ||= count > 0;

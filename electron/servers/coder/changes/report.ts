@@ -1,7 +1,7 @@
 import { MASK } from '@shared/secret-spans';
 import type { Masking } from '../../host/masked-answers';
 import { fitting } from '../reply-size';
-import { maskedLines } from '../secrets/file-secrets';
+import { withoutQuotes } from '../secrets/file-secrets';
 import { countLines } from '../text/lines';
 import { newSyntaxErrors } from '../text/syntax-check';
 import { countChangedLines, displayText, unifiedDiff } from './diff';
@@ -12,15 +12,7 @@ const DIFF_BUDGET = 20_000;
 
 async function checkSyntax({ path, names }: TextWrite, old: string, now: string) {
   const check = await newSyntaxErrors(path, old, now);
-  const shown = names && check?.ok === false && maskedLines(names, now);
-  if (!shown) return check;
-  // After its first word, a message quotes a piece of its line.
-  const findings = check.findings.map((finding) =>
-    shown[finding.line - 1]?.includes(MASK) && /^(Unexpected|Incomplete) /.test(finding.message)
-      ? { ...finding, message: finding.message.replace(/ .*/, ' code') }
-      : finding,
-  );
-  return { ...check, findings };
+  return check && names ? { ...check, findings: withoutQuotes(names, now, check.findings) } : check;
 }
 
 async function reportFile(step: TextWrite, diffLength: number) {
@@ -45,6 +37,7 @@ export async function reportFiles(steps: TextWrite[], withDiff: boolean, masking
   const reports = [];
   for (const step of steps) reports.push(await reportFile(step, withDiff ? DIFF_BUDGET / steps.length : 0));
   masking?.quotedFields.add('diff');
+  // A mask in the diff of a file that does not hold that text stands for a secret.
   if (masking && reports.some(({ diff }) => diff?.includes(MASK))) masking.found ||= !steps.every(holdsMask);
   const listed = (items: { path: string }[]): string =>
     fitting(

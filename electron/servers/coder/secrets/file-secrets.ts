@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { DeckhandError } from '@shared/errors';
-import { maskSpans, mergeSpans, type Span } from '@shared/secret-spans';
+import { MASK, maskSpans, mergeSpans, type Span } from '@shared/secret-spans';
 import { secretSpans } from '@/platform/mask-file';
 
 const MAX_REMEMBERED_SPANS = 50_000;
@@ -48,6 +48,20 @@ export function covers(outer: Span[], inner: Span[]): boolean {
 export function maskedLines(names: string[], text: string): string[] | undefined {
   const secrets = secretsIn(names, text);
   return secrets.length > 0 ? maskSpans(text, secrets).text.split('\n') : undefined;
+}
+
+/** A parser's message quotes a piece of its line, too short for any rule to judge. */
+export function withoutQuotes<Problem extends { line: number; message: string }>(
+  names: string[],
+  text: string,
+  problems: Problem[],
+): Problem[] {
+  const lines = problems.length > 0 ? maskedLines(names, text) : undefined;
+  return problems.map((problem) =>
+    lines?.[problem.line - 1]?.includes(MASK)
+      ? { ...problem, message: 'Syntax error, on a line with a secret' }
+      : problem,
+  );
 }
 
 /**

@@ -23,7 +23,7 @@ export const seesThroughFiller = ({ query, is_regex }: Query): boolean =>
 
 const UP_TO_A_QUOTE = /\[\^(?:["'` ]|\\[snrt"'])+\]/g;
 /** What can match one letter and the wildcard filler, but not another letter. */
-const SELECTIVE = /\[\^|\[:|\\[DWpPxuU]|\P{ASCII}|&&|--|~~|\(\?[a-zA-Z]*x/u;
+const SELECTIVE = /\[\^|\[:\^?[a-z]+:\]|\\[DWpPxuU]|\P{ASCII}|&&|--|~~|\(\?[a-zA-Z]*x/u;
 
 /** No pattern matches a byte that is not UTF-8. */
 const wall = (): Buffer => Buffer.from([0xff]);

@@ -21,7 +21,7 @@ test('matches, context lines and cut lines are masked', async () => {
     context_after: ['DB_NAME=[REDACTED]', 'EMPTY='],
   });
   expect(answer.secrets_masked).toContain('reveal_secrets');
-  for (const query of ['^\\w+=.+$', '^\\w+=\\S+', '^DB_\\w+=[^"]+']) {
+  for (const query of ['^\\w+=.+$', '^\\w+[:=]\\S+', '^DB_\\w+=[^"]+']) {
     expect((await invoke('search_text', { query, path_glob: '*.env' })).matches).toHaveLength(2);
   }
   expect(await invoke('search_text', { query: 'zebra' })).toMatchObject({
