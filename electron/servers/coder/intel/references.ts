@@ -3,12 +3,11 @@ import { isTestPath } from '@/code-index/content-types';
 import { PARSED_EXTENSIONS } from '@/code-index/parse/languages';
 import { findReferences } from '@/code-index/parse/parse';
 import type { Reference } from '@/code-index/parse/types';
-import { runRipgrep } from '@/platform/ripgrep';
 import { compareText, escapeRegex } from '@/platform/text';
 import { maskingOf } from '../../host/masked-answers';
 import type { ToolContext } from '../../host/tool';
 import { excerpt } from '../reply-size';
-import { SCAN_TIME_LIMIT_MS, scanArguments } from '../scan/scope';
+import { listFiles } from '../scan/scope';
 import { dottedName, lastName } from './find-symbol';
 import { type IntelInput, required } from './input';
 import { type SourceFile, trySource } from './source-file';
@@ -50,18 +49,12 @@ export async function references(root: string, input: IntelInput, context: ToolC
   const symbol = required(input, 'symbol');
   const name = lastName(dottedName(symbol)).replace(/[\0\r\n]/g, ' ');
   const inScope = scopeOf(root, input);
-  const paths: string[] = [];
-  const scope = scanArguments(root, { include_generated: false, include_dot_dirs: true });
-  const { cutShort } = await runRipgrep(
-    root,
-    ['--files-with-matches', '--null', '-F', '-w', `--regexp=${name}`, ...ONLY_SOURCE, ...scope],
-    {
-      separator: '\0',
-      timeoutMs: SCAN_TIME_LIMIT_MS,
-      signal,
-      onRecord: (path) => void (inScope(path) && paths.push(path)),
-    },
-  );
+  const { cutShort, problems, ...listed } = await listFiles(root, {
+    scope: { include_generated: false, include_dot_dirs: true },
+    args: ['--files-with-matches', '-F', '-w', `--regexp=${name}`, ...ONLY_SOURCE],
+    signal,
+  });
+  const paths = listed.paths.filter(inScope);
   paths.sort((a, b) => Number(isTestPath(a)) - Number(isTestPath(b)) || compareText(a, b));
 
   const { offset, limit } = input;
@@ -89,7 +82,7 @@ export async function references(root: string, input: IntelInput, context: ToolC
     references: page,
     // A file that was not opened may have the name only inside a secret, and a count would give that away.
     files_with_name: !maskingOf(context) ? paths.length : hasMore ? undefined : filesSeen,
-    truncated: hasMore || cutShort !== undefined,
+    truncated: hasMore || cutShort !== undefined || problems.length > 0,
     next_offset: hasMore ? offset + limit : undefined,
     unparsed_files: unparsed.length > 0 ? unparsed.slice(0, 20) : undefined,
   };

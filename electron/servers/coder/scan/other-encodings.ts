@@ -1,6 +1,6 @@
 import { compareText } from '@/platform/text';
 import type { Query } from './query';
-import { searchFiles } from './scope';
+import { listFiles } from './scope';
 
 const REMEMBERED_MS = 60_000;
 const MAX_REMEMBERED = 100;
@@ -13,15 +13,13 @@ const isAscii = (text: string): boolean => !/\P{ASCII}/u.test(text);
 /** Whether a pattern has a part that stands for a character outside ASCII too. */
 const hasWildcard = (pattern: string): boolean => /\.|\[\^|\\[wWSDpPxuU]/.test(pattern.replace(/\\[^wWSDpPxuU]/g, ''));
 
-type Search = Omit<Parameters<typeof searchFiles>[1], 'args'>;
+type Search = Omit<Parameters<typeof listFiles>[1], 'args'>;
 
 const remembered = new Map<string, { at: number; paths: string[] }>();
 
 async function filesNotUtf8(root: string, search: Search): Promise<string[]> {
-  let listing = '';
-  const args = ['--files-with-matches', '--null', `--regexp=${NOT_UTF8}`];
-  await searchFiles(root, { ...search, args }, (text) => void (listing += text));
-  return listing.split('\0').slice(0, -1).sort(compareText);
+  const { paths } = await listFiles(root, { ...search, args: ['--files-with-matches', `--regexp=${NOT_UTF8}`] });
+  return paths.sort(compareText);
 }
 
 /**
