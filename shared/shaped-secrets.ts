@@ -40,6 +40,8 @@ const KEY_LINES = /^(?:(?:\s|\\[rn])+(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Inf
 /** A user and password in a URL, or a token in the user's place. */
 const URL_LOGIN =
   /(:\/\/)(?:[^\s/:"'<>[]{0,200}:(?!\d+[?#])(?:[^\s/"'<>]{1,200}|(?!\d+\/)[A-Za-z\d+/=]{16,200})|(?=[a-zA-Z]{0,99}\d)[A-Za-z0-9]{20,200})(?=@)/g;
+/** The same at the end of a text that was cut short, such as a long signature. */
+const CUT_LOGIN = /(:\/\/)[\w.%-]{0,100}:(?!\d+(?!\w)|[Pp]ort|PORT)[\w!%^&*+=~-]{1,200}(?=…?$)/g;
 /** The forms of Go's MySQL driver and of Oracle's JDBC driver. */
 const DRIVER_LOGINS = [/([\s"'`=]\w{1,64}:)[^\s"'`]{1,100}(?=@tcp\()/g, /(:thin:\w{1,64}\/)[^\s"'@]{1,100}(?=@)/g];
 const HEADERS = [
@@ -72,7 +74,7 @@ export function findShapedSecrets(text: string, kind: TextKind): Span[] {
   return [
     findKeyBlocks(text),
     find(SHAPES, (token) => !/x{12}/i.test(token)),
-    find([URL_LOGIN], (login) => isLogin(login, kind)),
+    find(text.slice(-310).includes('://') ? [URL_LOGIN, CUT_LOGIN] : [URL_LOGIN], (login) => isLogin(login, kind)),
     find(/@tcp\(|:thin:/.test(text) ? [...HEADERS, ...DRIVER_LOGINS] : HEADERS, (value) => isCredential(value, kind)),
     kind.isMadeUp ? [] : spansOf(PASSWORD_HASH, text),
   ].flat();

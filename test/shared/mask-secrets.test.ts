@@ -32,6 +32,11 @@ test('a key of many lines leaves as many', () => {
   expect(maskSecrets(`a\n${key}\nb`).text).toBe(`a\n${MASK}\n\n\n\nb`);
 });
 
+test('a password in an address that was cut short is masked, and a port is not', () => {
+  const cut = ['postgres://ann:swordf', 'http://localhost:3000', 'http://localhost:PORT'];
+  expect(cut.map((text) => maskSecrets(text).text)).toEqual([`postgres://${MASK}`, ...cut.slice(1)]);
+});
+
 // Quadratic work on these would take minutes and run into the test's time limit.
 test.each([
   'key=',
