@@ -68,6 +68,20 @@ const isSetting = ({ name, joint, lead }: Assignment): boolean =>
 
 const startsLine = (lead: string): boolean => /^\s*(?:[#-]\s*)?[\w.]*$/.test(lead);
 
+/** A branch of `shown ? 'password' : 'text'`, the end of a route, an arm of a match, or English. */
+const onlyLooksAssigned = ({ name, joint, lead }: Assignment): boolean =>
+  (/\s\? ["']?[\w.]*$/.test(lead) && /^["']? :/.test(joint)) ||
+  (/\/:?$|::$/.test(lead) && /^["']? =>/.test(joint)) ||
+  (name === 'identified by' && !/\b(?:user|to) /i.test(lead));
+
+/** A bare word in code, unless it is in a string, in a comment, or on a line of an embedded script or config file. */
+function isVariableInCode({ joint, lead, value, after }: Assignment): boolean {
+  if (isInProse(lead) || (looksRandom(value) && /\d/.test(value))) return false;
+  if (joint === '=' && /^\s*(?:export|ENV|-) $/.test(lead)) return false;
+  const fillsLine = /^\s*$/.test(lead) && /^[=:] ?$/.test(joint) && /^(?:[\r\n]|$)/.test(after);
+  return !fillsLine || !/[a-z].*\d|\d.*[a-z]/.test(value) || NAMES_A_SECRET.test(value);
+}
+
 /** A `token` or a `key` is a credential only if its value looks like one. */
 function isGenerated({ name, nameKind, bond, value, lead, isQuoted }: Assignment): boolean {
   if (
@@ -75,6 +89,7 @@ function isGenerated({ name, nameKind, bond, value, lead, isQuoted }: Assignment
     (WORD_AND_NUMBER.test(value) || ((isQuoted || bond === 'stated') && isUnguessable(value)))
   )
     return true;
+  if (/^[Pp]ass$/.test(name) && isQuoted && bond === 'assigned' && /^[!-~]{5,}$/.test(value)) return true;
   if (!looksRandom(value)) return false;
   if (/[?&]$/.test(lead)) return true;
   // Alone, `key` is mostly followed by an id or a path.
@@ -91,7 +106,7 @@ function isBareSecret(assignment: Assignment, { syntax }: TextKind): boolean {
   if (looksRandom(value) || isSetting(assignment)) return true;
   if (/\d/.test(value)) return isPassword || /[a-z]/i.test(value) || value.length >= 8;
   if (isPassword && /[a-z][!@#$%^*+]+[a-z]/i.test(value)) return true;
-  if (joint === ' ') return isPassword && /^(?:--)?(?:requirepass|masterauth)$/.test(name) && !/^ [a-z]/.test(after);
+  if (joint === ' ') return isPassword && /^(?:--)?(?:requirepass|masterauth)$/.test(name) && !/^ \w/.test(after);
   const endsStatement = joint === '=' ? /^(?:\s|$)/.test(after) : joint.startsWith(':') && /^(?:[\r\n]|$)/.test(after);
   const canHoldWord = name === name.toUpperCase() || (isPassword && !NAMES_A_SECRET.test(value));
   return endsStatement && canHoldWord && /^[a-z][a-z-]{4,}(?<!ed|ing)$/.test(value);
@@ -101,11 +116,10 @@ function isSecret(assignment: Assignment, kind: TextKind): boolean {
   const { name, nameKind, bond, isQuoted, value, lead, after } = assignment;
   if (value.length < (bond === 'stated' ? 1 : isQuoted ? 3 : 4) || isPlaceholder(value)) return false;
   if (value.length > 2 && lettersOf(name).endsWith(lettersOf(value))) return false;
-  // One branch of `shown ? 'password' : 'text'`.
-  if (/\s\? ["']?[\w.]*$/.test(lead) && /^["']? :/.test(assignment.joint)) return false;
+  if (onlyLooksAssigned(assignment)) return false;
   if (!isQuoted && bond === 'assigned' && !(kind.syntax === 'config' && startsLine(lead))) {
     if (/^[([]/.test(after) || (EXPRESSION.test(value) && !looksRandom(value))) return false;
-    if (kind.syntax === 'code' && !isInProse(lead) && !(looksRandom(value) && /\d/.test(value))) return false;
+    if (kind.syntax === 'code' && isVariableInCode(assignment)) return false;
   }
   if ((kind.isMadeUp || bond === 'near') && !isUnguessable(value)) return false;
   if (nameKind === 'token' || nameKind === 'key') return isGenerated(assignment);
@@ -151,7 +165,7 @@ export function findNamedSecrets(text: string, kind: TextKind): Span[] {
     const quote = textAt(OPENING_QUOTE, text, joined.end);
     const start = joined.end + quote.length;
     // In `"password: " + input` the quote closes a string.
-    if (quote && /^(?:\s|[,;)]|[.+]\s?\$|\+\w+[+;)])/.test(text.slice(start, start + 40))) continue;
+    if (quote && /^(?:\s|[,;)]|[.+]\s?\$|["'] ?[.+]|\+\w+[+;)])/.test(text.slice(start, start + 40))) continue;
 
     const rest = text.slice(start, start + JUDGED_LENGTH);
     const pattern = quote

@@ -2,7 +2,7 @@
 
 /** The last word of every name that can hold a secret. */
 export const LAST_WORD =
-  /(pass(?:w(?:or)?d|phrase)?|pwd?|secret|token|key(?:_base|-data)?|credentials?|auth|salt|sig(?:nature)?|session(?:_?id)?|identified by)(?:_?\d\d?|_(?:prod(?:uction)?|live|staging|dev|value|b(?:ase)?64|confirmation))?(?!\w)/gi;
+  /(pass(?:word)?_?hash|pass(?:w(?:or)?d|phrase)?|pwd?|secret|token|key(?:_base|-data)?|credentials?|auth|salt|sig(?:nature)?|session(?:_?id)?|identified by)(?:_?\d\d?|_(?:prod(?:uction)?|live|staging|dev|value|b(?:ase)?64|confirmation))?(?!\w)/gi;
 
 /** A password or a secret is one whatever it looks like. A token or a key may as well be a parser's or a map's. */
 export type NameKind = 'password' | 'secret' | 'token' | 'key';

@@ -13,7 +13,7 @@ export interface TextKind {
 const INTERPOLATED = /[$#]\{[\w {.@]|\{\{|\{\$\w|<%|^\$\(|^%\(\w+\)|^\$[A-Z_\d]+$|^\$[a-z_]\w*\d?$(?<!\d.+)/;
 const SIGIL = /^[$%<{[(@#*&!=\\](?![\w!@#$%^&*+?-]*\d[\w!@#$%^&*+?-]*$|\S*\d[a-z]\S*\d[a-z][^\s>}\]]*$)/;
 const TO_FILL_IN =
-  /^(?:[*.…_•-]+$|(?:replace|insert|enter|fixme)(?:[ _-]|me$|$)|todo$|your)|^(.)\1{2,}$|x{6}|(?:\.{3}|…|[_-]here|goeshere)$/i;
+  /^(?:[*.…_•-]+$|(?:replace|insert|enter|fixme)(?:[ _-]|me$|$)|todo$|your)|^([^1-9])\1{2,}$|^[0-]+$|x{6}|\*{4}|placeholder|^:[a-z_]+$|(?:\.{3}|…|[_-]here|goeshere)$/i;
 const ELSEWHERE =
   /^(?:process\.env|env[:.]|https?:\/\/|(?:file|classpath|arn|vault|op):|~?\.{0,2}\/[a-z._-]+(?:\/|$)|ENC[[(])/;
 const FILE_NAME = /^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|html|php|[jt]sx?|png|svg)$/;

@@ -76,6 +76,6 @@ export function findShapedSecrets(text: string, kind: TextKind): Span[] {
     find(SHAPES, (token) => !/x{12}/i.test(token)),
     find(text.slice(-310).includes('://') ? [URL_LOGIN, CUT_LOGIN] : [URL_LOGIN], (login) => isLogin(login, kind)),
     find(/@tcp\(|:thin:/.test(text) ? [...HEADERS, ...DRIVER_LOGINS] : HEADERS, (value) => isCredential(value, kind)),
-    kind.isMadeUp ? [] : spansOf(PASSWORD_HASH, text),
+    spansOf(PASSWORD_HASH, text),
   ].flat();
 }

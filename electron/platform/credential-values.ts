@@ -80,7 +80,7 @@ const FINDERS: Record<CredentialFormat, (text: string) => Span[]> = {
       ? strings(text)
       : spansOf(/^([ \t]*(?:- )?(?:[\w.-]+:[ \t]+)?)(?!(?:- )?[\w.-]+:(?:\s|$)|#|---|- )\S.*/gm, text),
   netrc: matching(/(\b(?:login|password|account)\s+)(?:"[^"\r\n]*"|\S+)/g),
-  pgpass: matching(/^((?:(?:[^:\\\r\n]|\\.)*:){4}|[^:\r\n]*:|(?!#)).+/gm),
+  pgpass: matching(/^((?:(?:[^:\\\s]|\\.)*:){4}|[^:\s]*:|(?!#)).+/gm),
   urls: matching(/^(\w+:\/\/)(?:.+(?=@)|(?!.*@).+)|^(?!\w+:\/\/).+/gm),
   registry: matching(/((?:_auth(?:Token)?|password|token)[ \t]*[=:][ \t]*)(?!["']?\$\{)\S.*/gi),
 };

@@ -9,6 +9,7 @@ const CONFIG =
 /** Only code counts: a config file in a folder named `test` may be that of a test server. */
 const TEST_CODE =
   /(?:^|[/.])(?:tests?|\w*Tests?|__tests__|__mocks__|specs?|e2e|cypress)\/|[._-](?:test|spec|stories|cy)\.\w+$|(?:^|\/)(?:test_\w+|tests|conftest)\.py$|[a-z]Tests?\.\w+$/;
+const TEST_DATA = /(?:^|\/)(?:(?:tests?|spec)\/\w*fixtures|__fixtures__|__snapshots__|testdata|unittest)\//;
 const TRANSLATION =
   /(?:^|\/)(?:_?locales?|langs?|languages|i18n|l10n|intl|translations?)\/|\.(?:pot?|xlf|xliff|arb|strings|ftl)$|(?:^|\/)messages(?:_\w+)?\.properties$|\.[a-z]{2}(?:-\w+)?\.resx$/i;
 
@@ -21,5 +22,6 @@ export const isTranslation = (path: string): boolean => TRANSLATION.test(inProje
 /** What a file's path, relative to its project, says about its text. */
 export function textKindOf(path: string): TextKind {
   const syntax = CODE.test(path) ? 'code' : CONFIG.test(path) ? 'config' : 'unknown';
-  return { syntax, isMadeUp: (syntax === 'code' && TEST_CODE.test(inProject(path))) || isTranslation(path) };
+  const isTest = (syntax === 'code' && TEST_CODE.test(inProject(path))) || TEST_DATA.test(inProject(path));
+  return { syntax, isMadeUp: isTest || isTranslation(path) };
 }

@@ -54,6 +54,8 @@ const FILES = [
   ['chart/secrets.yaml', 'apiVersion: v1\nkind: ExternalSecret\n'],
   ['prod.env.bak', 'A=«b»'],
   ['ci/.git/config', '[http]\n\textraheader = AUTHORIZATION: basic «eDp5eno9»\n'],
+  ['vm.tf', 'user_data = <<EOF\nexport DB_PASSWORD=«plain»\npassword: «hunter2»\nEOF\n'],
+  ['spec/fixtures/users.yml', 'password: hunter2\n'],
   ['.env.example', 'PORT=3000\nAPI_KEY=your-key-here\n'],
 ];
 
@@ -69,12 +71,14 @@ test.each(FILES)('%s shows its names and not its values, with either line end', 
   }
 });
 
-test('any mix of these lines, in any of these files, keeps its line breaks', () => {
+test('any mix of these lines, in any of these files, keeps its line breaks, and is masked once and for all', () => {
   const lines = fc.array(fc.constantFrom(...FILES.flatMap(([, marked]) => original(marked).split('\n'))));
   const paths = fc.constantFrom(...FILES.map(([path]) => path));
   const property = fc.property(paths, lines, fc.constantFrom('\n', '\r\n'), (path, chosen, lineEnd) => {
     const text = chosen.join(lineEnd);
-    expect(maskFile(path, text).text.match(/\r?\n/g)).toEqual(text.match(/\r?\n/g));
+    const once = maskFile(path, text).text;
+    expect(once.match(/\r?\n/g)).toEqual(text.match(/\r?\n/g));
+    expect(maskFile(path, once).text).toBe(once);
   });
   fc.assert(property, { seed: 5, numRuns: 1000 });
 });

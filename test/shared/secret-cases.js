@@ -129,6 +129,8 @@ export const SECRETS = [
   ].flatMap((template) => ['swordfish', 'dev-secret-9'].map((secret) => [template, secret])),
   ['os.environ.get("SECRET_KEY", "§")', 'x'],
   ['redis-cli -a §', 'x'],
+  ["auth: { user: 'ann', pass: '§' }", 'swordfish'],
+  ['PasswordHash = "§"', random(60)],
   ["SECRET_KEY = '§'", '(8h+mu_iy6j%5j%7+hp**+g=q$nmy!!mjd8z_q)'],
   ['s3://§@bucket', `ann:${random(12)}/${random(27)}`],
   ["redis-cli -a '§' ping", 'two words'],
@@ -145,6 +147,12 @@ export const SECRETS = [
 /** Prose and code that must stay as it is. */
 export const HARMLESS = [
   'PWD=/srv/app',
+  'post "/hooks/:secret" => "hooks#receive"',
+  'Method::ApiKey => "machine",',
+  `exec("UPDATE config SET api_token='".newToken()."'");`,
+  'The bucket is identified by `shop-files`.',
+  'Set the requirepass option REDIS_URL needs.',
+  '--- PASS: TestLogin2 (0.01s)',
   "type={shown ? 'password' : 'text'}",
   "password: 'label.password',",
   "forgotPassword: 'Forgotten',",
