@@ -162,3 +162,18 @@ test('the record of the first format keeps every call', async () => {
     { id: 8, tool: 'list_dir', state: 'ended' },
   ]);
 });
+
+test('a read that misses is recorded as failed, and one that shows secrets is asked for as such', async () => {
+  const { call, calls } = await watched('read', { '.env': 'DB_PASS=plum-one\n' });
+  onTestFinished(openInbox());
+  const read = (input: object) => call('invoke_read_tool', { tool_name: 'read_files', arguments: input });
+  await read({ paths: ['a.txt', 'gone.txt'] });
+  const revealed = read({ paths: ['.env'], reveal_secrets: true });
+  const { id, reveals } = await nextRequest();
+  answerApproval(id, 'once');
+  expect([reveals, (await revealed).files[0].content]).toEqual([true, 'DB_PASS=plum-one\n']);
+  await expect.poll(calls).toMatchObject([
+    { outcome: 'failed', errorCode: 'not_found' },
+    { outcome: 'succeeded', approval: 'panel' },
+  ]);
+});
