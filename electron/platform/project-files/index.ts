@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Limits, type RipgrepRun, streamRipgrep } from '../ripgrep';
 import { recordSplitter } from '../text';
-import { keepOut, literalRule, onlyRules, withRules } from './rules';
+import { foldersOf, keepOut, literalRule, onlyRules, withRules } from './rules';
 import { type Survey, surveyProject } from './survey';
 import { stampAt, trackedIn } from './tracked';
 
@@ -42,24 +42,24 @@ export async function currentSurvey(root: string): Promise<Survey> {
 async function confirmedSurvey(root: string, survey: Survey, folder: string): Promise<Survey> {
   await nextTurn();
   if (Date.now() - survey.takenAt > TRUST_MS) return surveyAnew(root);
+  const way = [...foldersOf([`${folder}/`])].flatMap((each) => [each, `${each}/.gitignore`]);
+  const prefix = folder && `${folder}/`;
   for (const [path, stamp] of survey.treeStamps) {
-    if (folder && !bearsOn(path, folder)) continue;
+    // Those that start with a dot include the rules at the root and above it.
+    if (!path.startsWith(prefix) && !path.startsWith('.') && !way.includes(path)) continue;
     const location = `${root}/${path}`;
     if (stamp ? stampAt(location) !== stamp : existsSync(location)) return surveyAnew(root);
   }
   return survey;
 }
 
-const isUnder = (folder: string, path: string): boolean => !folder || path.startsWith(`${folder}/`);
-
-const bearsOn = (path: string, folder: string): boolean =>
-  isUnder(folder, path) || path.startsWith('.') || folder.startsWith(path.replace(/[^/]*$/, ''));
-
 export interface Scan extends Limits {
   /** What ripgrep is to do, and any filters that narrow the files further. */
   args: string[];
   /** A path from the root. It is entered even if it would be skipped. */
   folder?: string | undefined;
+  /** What `args` require every path to end in, which can spare a second run. */
+  ending?: string | undefined;
   /** Also covers ignored files. */
   ignored?: boolean | undefined;
 }
@@ -72,7 +72,7 @@ export interface ScanRun extends RipgrepRun {
 /** Runs ripgrep over the project's files, and hands over its output in pieces, with the files in any order. */
 export async function scanProject(
   root: string,
-  { args, folder = '', ignored, ...limits }: Scan,
+  { args, folder = '', ending = '', ignored, ...limits }: Scan,
   onOutput: (text: string) => void,
 ): Promise<ScanRun> {
   const survey = await currentSurvey(root);
@@ -95,7 +95,8 @@ export async function scanProject(
   }
   if (ignored) return { ...(await run('--no-ignore')), problems: [] };
 
-  const hiddenIn = ({ hidden }: Survey): string[] => hidden.filter((path) => isUnder(folder, path));
+  const hiddenIn = ({ hidden }: Survey): string[] =>
+    hidden.filter((path) => path.startsWith(folder && `${folder}/`) && path.endsWith(ending));
   // A walk that starts inside an ignored folder reaches hidden files, which must not come twice.
   const leftForLater = hiddenIn(survey);
   const [first, confirmed] = await Promise.all([

@@ -116,6 +116,8 @@ test('another worktree is no part of the project, from the moment that it is add
   expect(await find('*.ts', { include_generated: true })).toEqual(['a.ts']);
   expect((await invoke('code_get_diagnostics', { check: 'syntax' })).file_count).toBe(1);
 
+  expect((await invoke('list_dir')).other_worktrees).toEqual(['second [tree]']);
+
   const body = 'export function a() {}';
   expect(await invoke('code_intel', { action: 'replace_symbol', symbol: 'a', body })).toMatchObject({ ok: true });
   expect(readFileSync(join(root, 'second [tree]/a.ts'), 'utf8')).toBe(source('a'));

@@ -49,8 +49,8 @@ function scanOf(root: string, { scope, glob, args, signal }: Search): Scan {
     ...(hasOwnRules && !scope.include_generated ? ['--ignore-file=.gitignore'] : []),
     ...(glob?.name ? [`--type-add=wanted:${glob.name}`, '--type=wanted'] : []),
   ];
-  const ignored = scope.include_generated;
-  return { args: [...args, ...filters], folder: glob?.base, ignored, timeoutMs: SCAN_TIME_LIMIT_MS, signal };
+  const [ignored, ending] = [scope.include_generated, glob?.name?.split('*').at(-1)];
+  return { args: [...args, ...filters], folder: glob?.base, ending, ignored, timeoutMs: SCAN_TIME_LIMIT_MS, signal };
 }
 
 export function scanArguments(root: string, scope: Scope): string[] {

@@ -1,8 +1,10 @@
 import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
 import { relativePosix } from '@/platform/paths';
 import { compareText } from '@/platform/text';
+import { isOtherWorktree } from '@/platform/worktrees';
 import { defineTool } from '../../host/tool';
 import { existingLocation } from '../commands/locations';
 import { offsetField, pathField } from '../fields';
@@ -41,11 +43,13 @@ export const listDir = defineTool({
     for (const entry of entries.slice(offset, offset + length)) {
       (entry.isSymbolicLink() ? links : entry.isDirectory() ? directories : files).push(entry.name);
     }
+    const worktrees = directories.filter((name) => isOtherWorktree(root, join(location, name)));
     return {
       path: relativePosix(root, location) || '.',
       files,
       directories,
       links: links.length > 0 ? links : undefined,
+      other_worktrees: worktrees.length > 0 ? worktrees : undefined,
       errors: [],
       next_offset: offset + length < entries.length ? offset + length : undefined,
     };
