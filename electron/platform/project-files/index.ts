@@ -5,12 +5,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Limits, type RipgrepRun, streamRipgrep } from '../ripgrep';
 import { recordSplitter } from '../text';
 import { foldersOf, keepOut, literalRule, onlyRules, withRules } from './rules';
-import { type Survey, surveyProject } from './survey';
+import { type Survey, surveyProject, UNCOMPARED } from './survey';
 import { stampAt, trackedIn } from './tracked';
 
 export { GENERATED_FOLDERS } from './rules';
 
-/** The user's own ignore file and newly cloned repositories have no stamp, so a survey is trusted only this long. */
+/** The user's own ignore file and newly cloned repositories have no stamp, so a whole scan trusts a survey only this long. */
 const TRUST_MS = 30_000;
 const MAX_REMEMBERED_ROOTS = 50;
 
@@ -41,7 +41,7 @@ export async function currentSurvey(root: string): Promise<Survey> {
 /** Also follows the ignore files that bear on `folder`. That takes a look into each folder, so it runs beside a scan. */
 async function confirmedSurvey(root: string, survey: Survey, folder: string): Promise<Survey> {
   await nextTurn();
-  if (Date.now() - survey.takenAt > TRUST_MS) return surveyAnew(root);
+  if (!folder && Date.now() - survey.takenAt > TRUST_MS) return surveyAnew(root);
   const way = [...foldersOf([`${folder}/`])].flatMap((each) => [each, `${each}/.gitignore`]);
   const prefix = folder && `${folder}/`;
   for (const [path, stamp] of survey.treeStamps) {
@@ -100,13 +100,14 @@ export async function scanProject(
   // A walk that starts inside an ignored folder reaches hidden files, which must not come twice.
   const leftForLater = hiddenIn(survey);
   const [first, confirmed] = await Promise.all([
-    leftForLater.length > 0 ? withRules(leftForLater.map(literalRule), run) : run(),
+    leftForLater.length > 0 ? withRules(leftForLater.map(literalRule), run).then((done) => done ?? run()) : run(),
     confirmedSurvey(root, survey, folder),
   ]);
   if (first.cutShort) return { ...first, problems: confirmed.problems };
   const rest = [...new Set([...leftForLater, ...hiddenIn(confirmed)])];
   if (rest.length === 0) return { ...first, problems: confirmed.problems };
   const second = await withRules(onlyRules(rest), (rules) => run('--no-ignore', rules));
+  if (!second) return { ...first, problems: [UNCOMPARED] };
   const stderr = second.stderr === first.stderr ? first.stderr : first.stderr + second.stderr;
   // Ripgrep's status is 2 for an error, else 0 for a find and 1 for none.
   const exitCode = [2, 0, 1].find((code) => code === first.exitCode || code === second.exitCode) ?? null;

@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { unlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { realDataFolder } from '../confine';
@@ -48,13 +49,22 @@ export const onlyRules = (files: string[]): string[] => [
   ...files.map((file) => `!${literalRule(file)}`),
 ];
 
-/** Hands `scan` the argument that applies `rules`. Unlike paths or globs, a file of rules overrules no other filter. */
-export async function withRules<Result>(rules: string[], scan: (argument: string) => Promise<Result>): Promise<Result> {
-  const folder = mkdtempSync(join(tmpdir(), 'deckhand-scan-'));
+/**
+ * Hands `scan` the argument that applies `rules`. Unlike paths or globs, a file of rules overrules no other filter.
+ * Undefined if that file cannot be written, since a full disk must not stop a search.
+ */
+export async function withRules<Result>(
+  rules: string[],
+  scan: (argument: string) => Promise<Result>,
+): Promise<Result | undefined> {
+  const file = join(tmpdir(), `deckhand-scan-${randomUUID()}`);
+  const isWritten = await writeFile(file, rules.join('\n'), { flag: 'wx', mode: 0o600 }).then(
+    () => true,
+    () => false,
+  );
   try {
-    writeFileSync(join(folder, 'rules'), rules.join('\n'));
-    return await scan(`--ignore-file=${join(folder, 'rules')}`);
+    return isWritten ? await scan(`--ignore-file=${file}`) : undefined;
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    await unlink(file).catch(() => {});
   }
 }

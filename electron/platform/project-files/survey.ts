@@ -9,6 +9,7 @@ import { foldersOf, GENERATED_FOLDERS, keepOut, onlyRules, withRules } from './r
 import { stampAt, type Tracked, trackedIn } from './tracked';
 
 const WALK_LIMIT_MS = 10_000;
+export const UNCOMPARED = 'the look for them ran out of time, or could not write to the temporary folder';
 const GIT_AT_ONCE = 8;
 const IN_GENERATED_FOLDER = new RegExp(`(^|/)(${GENERATED_FOLDERS.join('|').replaceAll('.', '\\.')})/`);
 /** The walk shows each nested checkout by its `.git` file, or by the HEAD in its `.git` folder. */
@@ -161,6 +162,6 @@ export async function surveyProject(root: string): Promise<Survey> {
   survey.worktrees = [...new Set(survey.worktrees)].sort();
 
   const hidden = walked && (await hiddenByGitRules(root, missedFiles(root, survey, walked)));
-  if (!hidden) survey.problems.push('the project is too large to compare with git in time');
+  if (!hidden) survey.problems.push(UNCOMPARED);
   return { ...survey, hidden: hidden ?? [] };
 }

@@ -104,6 +104,14 @@ test('an answer says so when git cannot list the tracked files', async () => {
   expect((await call('semantic_search', { query: 'zebra' })).warnings[0]).toContain('git could not list');
 });
 
+test.runIf(onPosix)('a search goes on, and says what it lacks, where no temporary file can be written', async () => {
+  const box = sandbox();
+  const root = writeFiles(box.repository({ 'a.ts': '', 'lib/b.ts': '' }), { '.gitignore': 'lib/' });
+  const { invoke } = await served(box, root, { TMPDIR: join(box.folder, 'missing') });
+  const { files, errors } = await invoke('find_files', { glob_pattern: '*.ts' });
+  expect([files, errors[0].message]).toEqual([['a.ts'], expect.stringContaining('temporary folder')]);
+});
+
 test('another worktree is no part of the project, from the moment that it is added', async () => {
   const box = sandbox();
   const root = box.repository({ 'a.ts': source('a') });

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { GENERATED_FOLDERS, listProject, type Scan, scanProject, type ScanRun } from '@/platform/project-files';
-import { keepOut } from '@/platform/project-files/rules';
 import { enclosingProject } from '@/platform/project-roots';
 import type { Glob } from './glob';
 
@@ -51,11 +50,6 @@ function scanOf(root: string, { scope, glob, args, signal }: Search): Scan {
   ];
   const [ignored, ending] = [scope.include_generated, glob?.name?.split('*').at(-1)];
   return { args: [...args, ...filters], folder: glob?.base, ending, ignored, timeoutMs: SCAN_TIME_LIMIT_MS, signal };
-}
-
-export function scanArguments(root: string, scope: Scope): string[] {
-  const { args } = scanOf(root, { scope, args: [], signal: new AbortController().signal });
-  return ['--hidden', '--glob=!.git', ...keepOut(root, []), ...args];
 }
 
 const UNLISTED = 'Tracked files that an ignore file names may be missing, because';
