@@ -1,9 +1,12 @@
-import { accessSync, constants, existsSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, rmdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { siteKey } from '@shared/client-sites';
+import type { Site } from '@shared/contract/clients';
+import { DeckhandError } from '@shared/errors';
+import { tryReplaceText } from '@/platform/files/replace-text';
 import { ancestors } from '@/platform/paths';
-import { writeTextAtomically } from '@/platform/text-files';
 import { discardBackup, saveBackup } from './backups';
+import { clientById } from './catalog';
 import type { FileState } from './draft';
 import type { Plan } from './plan';
 import { createdFolders, fingerprintOf, installs, originals } from './records';
@@ -11,8 +14,7 @@ import { createdFolders, fingerprintOf, installs, originals } from './records';
 const modeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.mode;
 
 /** A folder that we left behind would make its client look installed. */
-function removeFile(path: string): void {
-  rmSync(path, { force: true });
+function removeCreatedFolders(path: string): void {
   for (const folder of ancestors(dirname(path))) {
     if (!existsSync(folder)) continue;
     if (!createdFolders.get(folder) || readdirSync(folder).length > 0) return;
@@ -21,14 +23,25 @@ function removeFile(path: string): void {
   }
 }
 
-function putFile(path: string, { text, original }: FileState, mode: number | undefined): void {
-  originals.set(path, original);
-  if (text === undefined) return removeFile(path);
+/** False if the file is no longer as `before` has it. */
+function putFile(path: string, before: FileState, after: FileState, mode: number | undefined): boolean {
+  originals.set(path, after.original);
   for (const folder of ancestors(dirname(path))) {
     if (existsSync(folder)) break;
     createdFolders.set(folder, true);
   }
-  writeTextAtomically(path, text, mode);
+  if (!tryReplaceText(path, { from: before.text, to: after.text, mode })) return false;
+  if (after.text === undefined) removeCreatedFolders(path);
+  return true;
+}
+
+function changedMeanwhile(path: string, site: Site): DeckhandError {
+  const { name } = clientById(site.id);
+  return new DeckhandError(
+    'CLIENT_CONFIG_CHANGED',
+    `Another program saved ${path} while it was being changed. That save is kept.`,
+    `Close ${name} if it is running, then try again.`,
+  );
 }
 
 /** Makes all of a plan's changes or none. Returns the backup's folder, if a file changed. */
@@ -51,14 +64,18 @@ export function commit({ site, files, install, undoes }: Plan): string | undefin
   try {
     // First, or what a killed run left undone would later pass for the user's choice.
     if (install) installs.set(siteKey(site), install);
-    for (const { path, after, mode } of files) {
-      putFile(path, after, modeOf(path) ?? mode ?? newFileMode);
+    for (const { path, before, after, mode } of files) {
+      if (!putFile(path, before, after, mode ?? newFileMode)) throw changedMeanwhile(path, site);
       written += 1;
     }
   } catch (error) {
-    for (const { path, before, original, mode } of earlier.slice(0, written))
-      putFile(path, { text: before, original }, mode);
-    for (const { path, original } of earlier.slice(written)) originals.set(path, original);
+    const stayed = files.filter(({ path, before, after }, index) => {
+      const stays = index < written && !putFile(path, after, before, earlier[index]?.mode);
+      originals.set(path, (stays ? after : before).original);
+      return stays;
+    });
+    // A file that has been saved again since keeps our part, so the records of that part must stay too.
+    if (stayed.length > 0) throw error;
     if (backup) discardBackup(backup);
     installs.set(siteKey(site), earlierInstall);
     throw error;

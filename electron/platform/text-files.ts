@@ -40,7 +40,7 @@ export function writeTarget(path: string): string {
   }
 }
 
-function hasEnded(pid: number): boolean {
+export function hasEnded(pid: number): boolean {
   try {
     return !process.kill(pid, 0);
   } catch (error) {
@@ -65,7 +65,7 @@ function keepOwner(path: string, { uid, gid }: fs.Stats): void {
 }
 
 /**
- * Replaces a file in one step. An existing file keeps its mode, owner and links to it.
+ * Replaces one of Deckhand's own files in one step. A file that others may write goes through `replaceText`.
  * `write-file-atomic` will not do: on a nearly full disk it takes a short write for a whole one.
  */
 export function writeTextAtomically(path: string, text: string, mode?: number): void {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { projectRoot } from '../../build/aliases.js';
 import { named, read, snapshot, user } from '../clients/support';
 import { writeFiles } from '../support/sandbox';
 import { preloading, privateDisk } from './support';
@@ -24,7 +25,7 @@ test('set-up killed at any write leaves whole files, and both a second run and r
     if ((await box.setup(CLIENT, { env })).code === 0) return expect(nth).toBeGreaterThan(4);
     expect(JSON.parse(read(box.home, '.claude.json')).numStartups).toBe(3);
     expect(JSON.parse(read(box.home, '.claude/settings.json')).theme).toBe('dark');
-    expect((await box.setup(CLIENT)).stdout).toContain('answered with 10 tools');
+    expect((await box.setup(CLIENT)).stdout).toContain('answered with 11 tools');
     await box.setup(['--remove']);
     expect(snapshot(box.home)).toEqual(before);
   }
@@ -42,4 +43,26 @@ test('a disk with room for only part of the new config keeps the old one', async
   const { code, stdout, stderr } = await box.setup([...named('cursor'), '--no-hooks']);
   expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('Free some disk space')]);
   expect([disk.shell('ls -A'), disk.shell('cat mcp.json')]).toEqual(['filler\nmcp.json\n', config]);
+});
+
+test.for([
+  ['while the backup is made', 'fs', 'renameSync', "args[1].endsWith('change.json')"],
+  ['at the last moment', 'native', 'swapSync', "args[0].endsWith('.claude.json')"],
+])('a config that its client saves %s stays as the client left it', async ([, owner, name, moment]) => {
+  const box = user();
+  writeFiles(box.home, MINE);
+  const env = preloading(
+    box,
+    `const fs = require('fs'), native = require(${JSON.stringify(join(projectRoot, 'node_modules/fs-native-extensions'))});
+     const real = ${owner}.${name}; let saved;
+     ${owner}.${name} = (...args) => {
+       if (!saved && ${moment}) saved = !fs.writeFileSync(process.env.HOME + '/.claude.json', '{"numStartups":4}');
+       return real(...args);
+     };`,
+  );
+  const before = snapshot(box.home);
+  const { code, stdout, stderr } = await box.setup(CLIENT, { env });
+  expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('Another program saved')]);
+  expect(snapshot(box.home)).toEqual({ ...before, '.claude.json': ['{"numStartups":4}', before['.claude.json'][1]] });
+  expect((await box.setup(CLIENT)).code).toBe(0);
 });

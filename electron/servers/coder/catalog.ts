@@ -1,16 +1,26 @@
+import { DeckhandError, describeError } from '@shared/errors';
 import { lazy } from '@shared/lazy';
 import type { Tool } from '../host/tool';
-import { recoverWorkspace } from './changes/commit';
+import { takeNotices } from './changes/notices';
+import { recoverWorkspace } from './changes/recovery';
 
-/** No tool gets to see a batch that a killed process left half written. */
+/** No tool gets to see a batch that a killed process left half written, and each answer says what became of one. */
 function afterRecovery(tool: Tool): Tool {
   return {
     ...tool,
     async run(input, context) {
       // A tool that needs a workspace reports its absence itself.
       const workspace = await context.workspace().catch(() => undefined);
-      if (workspace && workspace.access !== 'read') await recoverWorkspace(workspace.root, context.signal);
-      return tool.run(input, context);
+      if (!workspace || workspace.access === 'read') return tool.run(input, context);
+      await recoverWorkspace(workspace.root, context.signal);
+      try {
+        const result = await tool.run(input, context);
+        const recovery = takeNotices(workspace.root);
+        return recovery ? { ...result, recovery } : result;
+      } catch (error) {
+        const recovery = takeNotices(workspace.root);
+        throw recovery ? DeckhandError.from({ ...describeError(error), recovery }) : error;
+      }
     },
   };
 }

@@ -126,3 +126,16 @@ test.runIf(onPosix)(
     expect((await invoke('undo_edit', { change_id: moved.change_id })).error.code).toBe('already_undone');
   },
 );
+
+test('two windows of one client each undo their own change', async () => {
+  const { root, read, edit, invoke, connect } = await workspace({ f: 'old' });
+  const other = await connect();
+  await edit('f', 'old', 'new');
+  const { change_id } = await other.invoke('create_file', { path: 'theirs' });
+  await invoke('undo_edit');
+  expect([read('f'), existsSync(join(root, 'theirs'))]).toEqual(['old', true]);
+  expect((await invoke('undo_edit')).error).toMatchObject({
+    code: 'nothing_to_undo',
+    message: expect.stringContaining(`The latest is ${change_id}: create_file by test-agent`),
+  });
+});

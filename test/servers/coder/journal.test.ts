@@ -10,38 +10,55 @@ import {
 } from '@/servers/coder/changes/journal';
 import { coder } from './commands/coder';
 
-const begin = (bytes = 1) =>
-  beginChange({ root: '/project', client: 'agent', tool: 'create_file' }, [
-    { path: 'f', after: { kind: 'file', bytes: Buffer.alloc(bytes) } },
-  ]);
+const MIB = 1024 * 1024;
+const file = { kind: 'file', bytes: Buffer.from('text') } as const;
+const [EDIT, DELETION] = [{ before: file, after: file }, { before: file }];
 
-function record(bytes?: number) {
-  const id = begin(bytes);
+const begin = (root: string, entries: object, tool = 'apply_edits') =>
+  beginChange({ root, client: 'agent', tool }, [{ path: 'f', ...entries }]);
+
+/** Records a change that counts as one of `mebibytes`. */
+function record(root: string, entries: object, mebibytes = 0, tool?: string) {
+  const id = begin(root, entries, tool);
+  const grow = 'UPDATE changes SET bytes = bytes + @more, total_bytes = total_bytes + @more WHERE id = @id';
+  changesDatabase()
+    .prepare(grow)
+    .run({ id, more: mebibytes * MIB });
   finishChange(id, undefined);
   return id;
 }
 
-const count = (table: string) => changesDatabase().prepare(`SELECT count(*) FROM ${table}`).pluck().get();
+function isKept(id: number) {
+  try {
+    return Boolean(requireChange(id));
+  } catch {
+    return false;
+  }
+}
 
-test('the journal is bounded by count, age and size, but keeps what must still be rolled back', () => {
-  const unfinished = begin();
-  const first = record();
-  for (let index = 0; index < 2000; index += 1) record();
-  expect([count('changes'), count('steps')]).toEqual([2001, 2001]);
-  expect(() => requireChange(first)).toThrow('no longer kept');
+test('edits make room only for edits of their own workspace, and everything goes after 30 days', () => {
+  const unfinished = begin('/one', EDIT);
+  const ids = [record('/one', EDIT), record('/one', DELETION), record('/one', EDIT, 0, 'create_file')];
+  record('/other', EDIT, 300);
+  expect(ids.map(isKept)).toEqual([true, true, true]);
+  record('/one', EDIT, 300);
+  expect(ids.map(isKept)).toEqual([false, true, true]);
 
   vi.setSystemTime(Date.now() + 31 * 24 * 60 * 60 * 1000);
-  const recent = record();
+  record('/other', EDIT);
   vi.useRealTimers();
-  expect(count('changes')).toBe(2);
+  expect(ids.map(isKept)).toEqual([false, false, false]);
+  expect(unfinishedChanges('/one')).toMatchObject([{ id: unfinished }]);
+});
 
-  // Stands for 256 MiB of later changes.
-  changesDatabase()
-    .prepare('UPDATE changes SET total_bytes = total_bytes + ? WHERE id = ?')
-    .run(256 * 1024 * 1024, record());
-  record();
-  expect(() => requireChange(recent)).toThrow('no longer kept');
-  expect(unfinishedChanges('/project')).toEqual([unfinished]);
+test('a deletion for which there is no room is refused, and pushes out no other', () => {
+  const first = record('/full', DELETION, 2048);
+  expect(() => begin('/full', DELETION)).toThrow('could not be undone');
+  expect([first, record('/full', EDIT, 0, 'create_file'), record('/roomy', DELETION)].map(isKept)).toEqual([
+    true,
+    true,
+    true,
+  ]);
 });
 
 test('a new journal does not reuse the ids that the activity record names', async () => {

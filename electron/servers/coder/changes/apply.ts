@@ -1,54 +1,13 @@
 import * as fs from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
-import { systemCodeOf } from '@shared/errors';
-import { renamePatiently } from '@/platform/windows-files';
-import { type Entry, entryStats, isDirect, isMove, isReady, readEntry, reverse, type Step, type Write } from './steps';
-
-/** Named after the change, so that a later process can clear up after a killed one. */
-function stagingPath(root: string, step: Step, changeId: number, index: number): string {
-  return join(root, dirname(step.path), `.deckhand-${changeId}-${index}.tmp`);
-}
-
-function withFile(location: string, flags: string, mode: number | undefined, work: (file: number) => void): void {
-  const file = fs.openSync(location, flags, mode);
-  try {
-    work(file);
-    fs.fdatasyncSync(file);
-  } finally {
-    fs.closeSync(file);
-  }
-}
-
-function overwrite(location: string, { bytes, mode }: Entry, oldMode: number): void {
-  withFile(location, 'r+', undefined, (file) => {
-    fs.writeFileSync(file, bytes);
-    fs.ftruncateSync(file, bytes.length);
-    if (mode !== undefined && mode !== (oldMode & 0o7777)) fs.fchmodSync(file, mode);
-  });
-}
-
-/** Writes the new content beside the file, and returns the act that puts it in place. */
-function stageFile(location: string, entry: Entry, staging: string): () => void {
-  const old = entryStats(location);
-  const existing = old?.isFile() ? old : undefined;
-  // A rename would get past a read-only mode, and would split a file from its hard links.
-  if (existing) fs.accessSync(location, fs.constants.W_OK);
-  if (existing && existing.nlink > 1) return () => overwrite(location, entry, existing.mode);
-  try {
-    withFile(staging, 'wx', entry.mode, (file) => {
-      const { uid, gid } = fs.fstatSync(file);
-      if (existing && (existing.uid !== uid || existing.gid !== gid)) fs.fchownSync(file, existing.uid, existing.gid);
-      fs.writeFileSync(file, entry.bytes);
-      if (entry.mode !== undefined) fs.fchmodSync(file, entry.mode);
-    });
-    return () => renamePatiently(staging, location);
-  } catch (error) {
-    fs.rmSync(staging, { force: true });
-    // The file is ours to write, but its folder or its owner is not.
-    if (!existing || !['EPERM', 'EACCES'].includes(systemCodeOf(error) ?? '')) throw error;
-    return () => overwrite(location, entry, existing.mode);
-  }
-}
+import { isAbsolute, join } from 'node:path';
+import { Holding } from '@/platform/files/holding';
+import { moveToFreeName, unless } from '@/platform/files/in-place';
+import { identityOf, withOpenFile } from '@/platform/files/open-file';
+import { prepareUpdate, type Publish } from '@/platform/files/replace-file';
+import { giveTraits } from '@/platform/files/traits';
+import { addWitness, type Witnesses } from './journal';
+import { noticeRescues } from './notices';
+import { type Entry, firstStale, isMove, isReady, type Move, type Step, type Write } from './steps';
 
 /** Windows lets only privileged users make a symbolic link, and anyone a junction. */
 function windowsLinkType(target: string): 'junction' | undefined {
@@ -59,55 +18,73 @@ function windowsLinkType(target: string): 'junction' | undefined {
     : undefined;
 }
 
-/** Does the part of a step that needs disk space, and returns the part that makes it visible. */
-function stage(root: string, step: Step, staging: string): () => void {
-  const location = join(root, step.path);
-  if (isMove(step)) return () => renamePatiently(join(root, step.from), location);
-  const { before, after } = step;
-  if (after?.kind === 'file') return stageFile(location, after, staging);
-  if (after?.kind === 'link') return () => fs.symlinkSync(after.bytes, location, windowsLinkType(String(after.bytes)));
-  if (after) {
-    fs.mkdirSync(location, { recursive: true, mode: after.mode });
-    return () => {};
+function makeFolder(location: string, { mode, traits }: Entry): void {
+  const isNew = fs.mkdirSync(location, { recursive: true, mode }) !== undefined;
+  if (isNew && traits) withOpenFile(location, 'r', (folder) => giveTraits(folder, traits, mode));
+}
+
+function changeLinkOrFolder(location: string, { before, after }: Write): boolean {
+  if (after?.kind === 'link') {
+    return unless(['EEXIST'], () => fs.symlinkSync(after.bytes, location, windowsLinkType(String(after.bytes))));
   }
-  if (before?.kind !== 'folder') return () => fs.unlinkSync(location);
+  if (after) makeFolder(location, after);
+  else if (before?.kind === 'link') fs.unlinkSync(location);
   // A folder that has gained other files since stays.
-  return () => void (entryStats(location) && fs.readdirSync(location).length === 0 && fs.rmdirSync(location));
+  else unless(['ENOENT', 'ENOTEMPTY', 'EEXIST'], () => fs.rmdirSync(location));
+  return true;
 }
 
-/** Stages everything first, so a full disk stops the change before any file has been replaced. */
-export function applySteps(root: string, changeId: number, steps: Step[]): void {
-  const staged = steps.map((step, index) => stage(root, step, stagingPath(root, step, changeId, index)));
-  for (const finish of staged) finish();
+function prepareMove(root: string, { from, path }: Move, holding: Holding): Publish {
+  const [source, target] = [join(root, from), join(root, path)];
+  return (witness) => {
+    witness?.(identityOf(source, { withTime: false }));
+    return unless(['ENOENT'], () => moveToFreeName(source, target, holding.newSlot()));
+  };
 }
 
-/** Whether `bytes` is `under` with only the start of `over` written on top. */
-function isOverlay(bytes: Buffer, over: Buffer, under: Buffer): boolean {
-  let same = 0;
-  while (same < bytes.length && bytes[same] === over[same]) same += 1;
-  return bytes.subarray(same).equals(under.subarray(same));
-}
-
-function isHalfWritten(root: string, { path, before, after }: Write): boolean {
-  const now = isDirect(root, path) ? readEntry(root, path) : undefined;
-  if (now?.kind !== 'file' || !before || !after || now.bytes.equals(before.bytes)) return false;
-  return isOverlay(now.bytes, after.bytes, before.bytes) || isOverlay(now.bytes, before.bytes, after.bytes);
-}
-
-/** Takes back however much of `steps` was done. A file that someone has changed since is left alone. */
-export function rollBack(root: string, changeId: number, steps: Step[]): void {
-  const planned = steps.map((step, index) => ({ step, staging: stagingPath(root, step, changeId, index) }));
-  for (const { step, staging } of planned) {
-    if (isDirect(root, step.path) && entryStats(staging)) fs.unlinkSync(staging);
+/** Does the part of a step that is slow or needs disk space, and returns the part that makes it visible. */
+export function prepareStep(root: string, step: Step, holding: Holding): Publish {
+  if (isMove(step)) return prepareMove(root, step, holding);
+  const location = join(root, step.path);
+  const { before, after } = step;
+  if ((before ?? after)?.kind !== 'file') {
+    return (witness) => {
+      witness?.(undefined);
+      return isReady(root, step) && changeLinkOrFolder(location, step);
+    };
   }
-  const failures: unknown[] = [];
-  for (const { step, staging } of planned.toReversed()) {
-    const back = reverse(step);
-    try {
-      if (isReady(root, back) || (!isMove(step) && isHalfWritten(root, step))) stage(root, back, staging)();
-    } catch (error) {
-      failures.push(error);
-    }
+  // A mode that the step does not change is not its to set: someone may have changed it since.
+  const next = after && { ...after, mode: before?.mode === after.mode ? undefined : after.mode };
+  return prepareUpdate(holding, { location, expected: before?.bytes, next });
+}
+
+export const holdingLabel = (changeId: number): string => `change-${changeId}`;
+
+export function withHolding<Result>(root: string, changeId: number, work: (holding: Holding) => Result): Result {
+  const holding = new Holding(root, noticeRescues(root), holdingLabel(changeId));
+  try {
+    return work(holding);
+  } finally {
+    holding.release();
   }
-  if (failures.length > 0) throw failures[0];
+}
+
+/**
+ * Makes the steps in order, and stops with false at one whose file another program has changed.
+ * `witnesses` gains each step that was begun, and so does the journal, before the step can be seen.
+ */
+export function applySteps(root: string, changeId: number, steps: Step[], witnesses: Witnesses): boolean {
+  return withHolding(root, changeId, (holding) => {
+    const prepared = steps.map((step) => prepareStep(root, step, holding));
+    // Preparing takes most of the time, so most saves that cross a change are seen here, before any file is touched.
+    if (firstStale(root, steps)) return false;
+    return prepared.every((publish, position) => {
+      const isMade = publish((identity = '') => {
+        addWitness(changeId, position, identity);
+        witnesses.set(position, identity);
+      });
+      if (!isMade) witnesses.delete(position);
+      return isMade;
+    });
+  });
 }

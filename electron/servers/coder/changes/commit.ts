@@ -1,15 +1,18 @@
 import { join } from 'node:path';
-import { DeckhandError, describeError, messageOf } from '@shared/errors';
-import { withLock } from '@/platform/process-lock';
-import { rootId } from '@/platform/project-roots';
+import { DeckhandError, describeError, type ErrorInfo } from '@shared/errors';
 import type { ToolContext } from '../../host/tool';
-import { applySteps, rollBack } from './apply';
+import { fitting } from '../reply-size';
+import { applySteps } from './apply';
 import { describeSteps } from './diff';
 import { guardedSteps } from './guarded-paths';
-import { beginChange, type ChangeOrigin, finishChange, forgetChange, stepsOf, unfinishedChanges } from './journal';
+import { beginChange, type ChangeOrigin, finishChange, type Witnesses } from './journal';
+import { withWorkspaceLock, withWriteLock } from './locks';
 import { readOnlyWorkspacesIn, refuseReadOnlyWorkspaces } from './read-only-workspaces';
+import { recoverHoldingLock } from './recovery';
+import { takeBack } from './roll-back';
 import { guardSecrets } from './secret-steps';
 import {
+  changedPaths,
   firstStale,
   isMove,
   MAX_CHANGE_BYTES,
@@ -28,55 +31,58 @@ export interface Plan {
 type Planner<Planned> = () => Planned | Promise<Planned>;
 type Committed<Planned> = Planned & { changeId?: number };
 
-/** Held by anything that changes files of this workspace, for as long as it needs. */
-export function withWorkspaceLock<Result>(root: string, work: () => Promise<Result>, signal?: AbortSignal) {
-  return withLock(`edits-${rootId(root)}`, work, signal);
-}
-
-/** Workspaces can lie inside one another, so the brief check-and-write takes a lock that is common to all. */
-export const withWriteLock = <Result>(work: () => Promise<Result>, signal?: AbortSignal) =>
-  withLock('edits', work, signal);
-
-function takeBack(root: string, id: number): void {
-  try {
-    rollBack(root, id, stepsOf(id));
-    forgetChange(id);
-  } catch (error) {
-    console.error(
-      `Change ${id} could not be rolled back yet, and is tried again at the next call: ${messageOf(error)}`,
-    );
-  }
-}
-
-/** Rolls back what a killed process left half done. A live one holds the lock until it has finished. */
-export async function recoverWorkspace(root: string, signal?: AbortSignal): Promise<void> {
-  try {
-    if (unfinishedChanges(root).length === 0) return;
-  } catch (error) {
-    // Reading must still work on a full disk. An edit reports the cause itself.
-    return console.error(`The change journal cannot be read: ${messageOf(error)}`);
-  }
-  await withWriteLock(async () => unfinishedChanges(root).forEach((id) => takeBack(root, id)), signal);
-}
-
 export function isEffective(step: Step): boolean {
   return isMove(step) || !sameContent(step.before, step.after) || step.before?.mode !== step.after?.mode;
 }
 
-function write(origin: ChangeOrigin, planned: Step[]): number | undefined {
-  const steps = withParents(origin.root, planned.filter(isEffective));
+/** Plans that meet another program's save are made again this often. */
+const MAX_ATTEMPTS = 5;
+
+function partlyMade(id: number, cause: ErrorInfo | undefined, stayed: Step[]): DeckhandError {
+  const paths = fitting(changedPaths(stayed), 2000).join(', ');
+  return new DeckhandError(
+    'partly_written',
+    `The change stopped half-way (${cause?.message ?? 'another program saved one of its files'}). It was rolled back, except in ${paths}, which another program has saved since.`,
+    'Read the files again, and make the part that is missing.',
+    { change_id: id },
+  );
+}
+
+/** Gives the id of the change, or `stale` if another program's save stood in the way and nothing was changed. */
+function write(origin: ChangeOrigin, planned: Step[]): number | 'stale' | undefined {
+  const { root } = origin;
+  const steps = withParents(root, planned.filter(isEffective));
   if (steps.length === 0) return undefined;
   if (steps.reduce((sum, step) => sum + sizeOf(step), 0) > MAX_CHANGE_BYTES)
     throw tooLarge('The change', MAX_CHANGE_BYTES);
   const id = beginChange(origin, steps);
+  const witnesses: Witnesses = new Map();
+  let cause: ErrorInfo | undefined;
   try {
-    applySteps(origin.root, id, steps);
-    finishChange(id, origin.undoes);
-    return id;
+    if (applySteps(root, id, steps, witnesses)) {
+      finishChange(id, origin.undoes);
+      return id;
+    }
   } catch (error) {
-    takeBack(origin.root, id);
+    cause = describeError(error);
+  }
+  const stayed = abandon(root, id, steps, witnesses);
+  if (stayed.length > 0) throw partlyMade(id, cause, stayed);
+  if (!cause) return 'stale';
+  throw new DeckhandError(
+    cause.code,
+    `The change could not be written, and was rolled back: ${cause.message}`,
+    cause.action,
+  );
+}
+
+function abandon(root: string, id: number, steps: Step[], witnesses: Witnesses): Step[] {
+  try {
+    return takeBack(root, id, steps, witnesses).stayed;
+  } catch (error) {
     const { code, message, action } = describeError(error);
-    throw new DeckhandError(code, `The change could not be written, and was rolled back: ${message}`, action);
+    const state = 'The change could not be written, nor rolled back yet. That is tried again at the next call';
+    throw new DeckhandError(code, `${state}: ${message}`, action);
   }
 }
 
@@ -92,14 +98,13 @@ export async function commitPlan<Planned extends Plan>(
 ): Promise<Committed<Planned>> {
   const { root } = origin;
   async function commit(): Promise<Committed<Planned>> {
-    for (const id of unfinishedChanges(root)) takeBack(root, id);
-    let planned = first;
-    for (let attempt = 0; firstStale(root, planned.steps); attempt += 1) {
-      if (attempt === 3) throw changedMeanwhile();
-      planned = await planAgain();
+    await recoverHoldingLock(root);
+    for (let [attempt, planned] = [1, first]; ; [attempt, planned] = [attempt + 1, await planAgain()]) {
+      signal?.throwIfAborted();
+      const changeId = firstStale(root, planned.steps) ? 'stale' : write(origin, planned.steps);
+      if (changeId !== 'stale') return { ...planned, changeId };
+      if (attempt === MAX_ATTEMPTS) throw changedMeanwhile();
     }
-    signal?.throwIfAborted();
-    return { ...planned, changeId: write(origin, planned.steps) };
   }
   return withWorkspaceLock(root, () => withWriteLock(commit, signal), signal);
 }
@@ -115,10 +120,11 @@ function changedMeanwhile(): DeckhandError {
 /** What the user must approve: guarded files in full, the others by name. */
 function reviewOf(root: string, planned: Step[]): string | undefined {
   const steps = planned.filter(isEffective);
-  const guarded = new Set(guardedSteps(root, steps));
+  const guarded = guardedSteps(root, steps);
   if (guarded.size === 0) return undefined;
   const others = steps.filter((step) => !guarded.has(step)).flatMap(pathsOf);
-  return describeSteps([...guarded], Infinity) + (others.length > 0 ? `Also changes: ${others.join(', ')}\n` : '');
+  const described = describeSteps([...guarded.keys()], Infinity) + [...guarded.values()].join('');
+  return described + (others.length > 0 ? `Also changes: ${others.join(', ')}\n` : '');
 }
 
 /** The places that `steps` change. A move takes along the workspaces inside it. */
@@ -127,10 +133,16 @@ function locationsOf(root: string, steps: Step[]): string[] {
   return [...steps.flatMap(pathsOf).map((path) => join(root, path)), ...moved];
 }
 
+type About = Pick<ChangeOrigin, 'tool' | 'summary' | 'undoes'>;
+
+export function originOf({ session }: ToolContext, root: string, about: About): ChangeOrigin {
+  return { ...about, root, client: session.client.name(), caller: session.id };
+}
+
 /** The one way in which a tool changes files: planned, approved if need be, journalled, then written. */
 export async function changeFiles<Planned extends Plan>(
   context: ToolContext,
-  about: Omit<ChangeOrigin, 'root' | 'client'>,
+  about: About,
   plan: Planner<Planned>,
 ): Promise<Committed<Planned>> {
   const { root, access } = await context.workspace();
@@ -144,10 +156,10 @@ export async function changeFiles<Planned extends Plan>(
   async function planAgain(): Promise<Planned> {
     const planned = await plan();
     if (review(planned) !== approved) throw changedMeanwhile();
+    await guardSecrets(context, planned.steps);
     return planned;
   }
-  const origin = { ...about, root, client: context.session.client.name() };
-  const committed = await commitPlan(origin, first, planAgain, context.signal);
+  const committed = await commitPlan(originOf(context, root, about), first, planAgain, context.signal);
   if (committed.changeId) context.linkChange(committed.changeId);
   return committed;
 }

@@ -7,33 +7,17 @@ import { expandHome, isInside } from '@/platform/paths';
 import { enclosingProject } from '@/platform/project-roots';
 import { installFolder } from '@/platform/runtime';
 import { statIfPresent } from '../file-errors';
-import { isFolderStep, isMove, pathsOf, type Step } from './steps';
+import { hasGuardedName } from './guarded-names';
+import { entryStats, isFolderStep, isMove, type Move, pathsOf, type Step } from './steps';
 
-/** Files and folders from which git, a coding client, an editor or a shell starts programs unasked. */
-const GUARDED_NAMES = new Set(
-  `.git .githooks .husky .pre-commit-config.yaml lefthook.yml .lefthook.yml .handover.yml .handover.yaml
-   .mcp.json .agents .claude .cline .clinerules .codex .continue .cursor .devin .gemini .goose .junie .kiro .opencode
-   opencode.json opencode.jsonc .windsurf .vscode .zed .idea .devcontainer .devcontainer.json
-   .envrc .mise.toml mise.toml .gitlab-ci.yml .circleci`.split(/\s+/),
-);
-
-const GUARDED_PATHS = /(^|\/)\.github($|\/(workflows|actions|hooks|skills|copilot|mcp\.json)($|\/))|\.code-workspace$/;
-
-/** Whether a path from the root is, by its name alone, one that makes something else run. */
-export function hasGuardedName(path: string): boolean {
-  // macOS and Windows take these spellings for the same name.
-  const names = path.split('/').map((name) => name.toLowerCase().replace(/\p{Cf}|:.*|[. ]+$/gu, ''));
-  // A HEAD file can turn its folder into a bare repository, whose config git then obeys.
-  return (
-    names.some((name) => GUARDED_NAMES.has(name)) || names.at(-1) === 'head' || GUARDED_PATHS.test(names.join('/'))
-  );
-}
+export { hasGuardedName };
 
 /** Where the links among the guarded entries of `folder` lead. */
 function linkTargets(root: string, folder: string, depth: number): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = folder ? `${folder}/${entry.name}` : entry.name;
-    if (!hasGuardedName(path) || (folder === '.git' && !['hooks', 'config'].includes(entry.name))) return [];
+    const leadsToGuarded = hasGuardedName(path) || (path === '.config' && entry.isDirectory());
+    if (!leadsToGuarded || (folder === '.git' && !['hooks', 'config'].includes(entry.name))) return [];
     try {
       if (entry.isSymbolicLink()) return [realLocation(join(root, path))];
       return entry.isDirectory() && depth > 1 ? linkTargets(root, path, depth - 1) : [];
@@ -76,13 +60,34 @@ function guardedLocations(root: string): string[] {
   );
 }
 
-/** The steps that change what something else will run. */
-export function guardedSteps(root: string, steps: Step[]): Step[] {
+/** The first thing inside a moved folder that has a guarded name in the place that it leaves or in the one that it reaches. */
+function guardedInside(root: string, { from, path }: Move): string | undefined {
+  const folders = entryStats(join(root, from))?.isDirectory() ? [''] : [];
+  for (const folder of folders) {
+    for (const entry of readdirSync(join(root, from, folder), { withFileTypes: true })) {
+      const inner = `${folder}/${entry.name}`;
+      if (hasGuardedName(from + inner) || hasGuardedName(path + inner)) return from + inner;
+      if (entry.isDirectory()) folders.push(inner);
+    }
+  }
+  return undefined;
+}
+
+/** The steps that change what something else will run, each with a remark if its own paths do not show why. */
+export function guardedSteps(root: string, steps: Step[]): Map<Step, string> {
   const locations = guardedLocations(root);
   const isGuarded = (path: string, moved: boolean): boolean => {
     const location = join(root, path);
     const reaches = (guarded: string) => isInside(guarded, location) || (moved && isInside(location, guarded));
     return hasGuardedName(path) || locations.some(reaches);
   };
-  return steps.filter((step) => !isFolderStep(step) && pathsOf(step).some((path) => isGuarded(path, isMove(step))));
+  const guarded = new Map<Step, string>();
+  for (const step of steps.filter((each) => !isFolderStep(each))) {
+    if (pathsOf(step).some((path) => isGuarded(path, isMove(step)))) guarded.set(step, '');
+    else {
+      const inside = isMove(step) && guardedInside(root, step);
+      if (inside) guarded.set(step, `The folder holds ${inside}.\n`);
+    }
+  }
+  return guarded;
 }

@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { relativePosix } from '@/platform/paths';
 import type { ToolContext } from '../../host/tool';
-import { isEffective, withWorkspaceLock, withWriteLock } from './commit';
+import { isEffective, originOf } from './commit';
 import { beginChange, finishChange } from './journal';
+import { withWorkspaceLock, withWriteLock } from './locks';
 import { MAX_CHANGE_BYTES, NO_BYTES, readEntry, sizeOf, tooLarge, type Write } from './steps';
 
 interface Recorded<Result> {
@@ -35,7 +36,7 @@ export async function recordingChanges<Result>(
   const { root } = await context.workspace();
 
   async function record(steps: Write[]): Promise<number> {
-    const id = beginChange({ ...about, root, client: context.session.client.name() }, steps);
+    const id = beginChange(originOf(context, root, about), steps);
     finishChange(id, undefined);
     context.linkChange(id);
     return id;

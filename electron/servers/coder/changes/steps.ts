@@ -2,6 +2,8 @@ import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
 import { confineEntry } from '@/platform/confine';
+import { readWhole, withOpenFile } from '@/platform/files/open-file';
+import { type Traits, traitsOf } from '@/platform/files/traits';
 import { sha256 } from '@/platform/sha256';
 import { ancestors, relativePosix } from '@/platform/paths';
 import { notAFile, statIfPresent } from '../file-errors';
@@ -14,6 +16,8 @@ export interface Entry {
   kind: 'file' | 'link' | 'folder';
   bytes: Buffer;
   mode?: number;
+  /** Come back with a file or folder that is made anew from this entry. */
+  traits?: Traits;
 }
 
 /** Paths are relative to the root, with no link on the way. A missing entry means that nothing is there. */
@@ -67,10 +71,16 @@ export function readEntry(root: string, path: string): Entry | undefined {
   if (!stats) return undefined;
   if (stats.isSymbolicLink()) return { kind: 'link', bytes: readlinkSync(location, 'buffer') };
   const mode = stats.mode & 0o7777;
-  if (stats.isDirectory()) return { kind: 'folder', bytes: NO_BYTES, mode };
+  if (stats.isDirectory())
+    return { kind: 'folder', bytes: NO_BYTES, mode, traits: withOpenFile(location, 'r', traitsOf) };
   if (!stats.isFile()) throw notAFile(path);
   if (stats.size > MAX_FILE_BYTES) throw tooLarge(path);
-  return { kind: 'file', bytes: readFileSync(location), mode };
+  return withOpenFile(location, 'r', (file) => ({
+    kind: 'file',
+    bytes: readWhole(file),
+    mode,
+    traits: traitsOf(file),
+  }));
 }
 
 export function sameContent(a: Entry | undefined, b: Entry | undefined): boolean {
@@ -80,6 +90,10 @@ export function sameContent(a: Entry | undefined, b: Entry | undefined): boolean
 export function digestOf(location: string): string | undefined {
   const stats = entryStats(location);
   return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? sha256(readFileSync(location)) : undefined;
+}
+
+export function changedPaths(steps: Step[]): string[] {
+  return [...new Set(steps.filter((step) => !isFolderStep(step)).flatMap(pathsOf))];
 }
 
 export function reverse(step: Step): Step {

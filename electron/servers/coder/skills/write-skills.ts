@@ -1,9 +1,9 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
+import { replaceText } from '@/platform/files/replace-text';
 import { dataPath, relativePosix } from '@/platform/paths';
 import { withLock } from '@/platform/process-lock';
-import { writeTextAtomically } from '@/platform/text-files';
 import type { ToolContext } from '../../host/tool';
 import { fileWrite } from '../assist/file-write';
 import { required } from '../assist/required';
@@ -53,6 +53,7 @@ async function saveForUser(context: ToolContext, skill: Skill, location: string,
   const detail = `Write ${location}, which agents follow in every project:\n\n${approved.text}`;
   await context.authorize({ effect: 'guarded', detail });
   async function write() {
+    const from = statIfPresent(location) && readFileSync(location);
     if ((await makeDraft()).text !== approved.text) {
       throw new DeckhandError(
         'file_changed',
@@ -60,8 +61,8 @@ async function saveForUser(context: ToolContext, skill: Skill, location: string,
         'Get the skill again, then repeat the call.',
       );
     }
-    const backup = statIfPresent(location) && backUp(skill, location);
-    writeTextAtomically(location, approved.text);
+    const backup = from && backUp(skill, location);
+    replaceText(location, { from, to: approved.text });
     return { ...approved, backup };
   }
   return withLock('user-skills', write, context.signal);

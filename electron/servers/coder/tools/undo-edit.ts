@@ -4,22 +4,28 @@ import { confineEntry, confine } from '@/platform/confine';
 import { relativePosix } from '@/platform/paths';
 import { defineTool } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
-import { latestChange } from '../changes/journal';
-import { changedPaths, planUndo } from '../changes/undo';
+import { type Change, latestChange } from '../changes/journal';
+import { changedPaths } from '../changes/steps';
+import { planUndo } from '../changes/undo';
 import { pathField } from '../fields';
 import { fitting } from '../reply-size';
 
-/** Only the caller's own changes count: another agent may be at work in the same workspace. */
-function ownLatestChange(root: string, client: string, path: string | undefined): number {
-  const id = path
-    ? (latestChange(root, client, relativePosix(root, confineEntry(root, path))) ??
-      latestChange(root, client, relativePosix(root, confine(root, path))))
-    : latestChange(root, client);
-  if (id) return id;
+function latestOf(root: string, caller: string | undefined, path: string | undefined): Change | undefined {
+  if (!path) return latestChange(root, { caller });
+  const touching = (location: string) => latestChange(root, { caller, path: relativePosix(root, location) });
+  return touching(confineEntry(root, path)) ?? touching(confine(root, path));
+}
+
+/** Only this connection's changes count: another agent, or another window of the same client, may be at work here. */
+function ownLatestChange(root: string, caller: string, path: string | undefined): number {
+  const own = latestOf(root, caller, path);
+  if (own) return own.id;
+  const other = latestOf(root, undefined, path);
+  const latest = other ? ` The latest is ${other.id}: ${other.tool} by ${other.client}, at ${other.at}.` : '';
   throw new DeckhandError(
     'nothing_to_undo',
-    `You have no change ${path ? `to ${path}` : 'in this workspace'} that can be undone.`,
-    "Pass a change_id to undo another client's change.",
+    `This connection has made no change ${path ? `to ${path}` : 'in this workspace'} that can be undone.${latest}`,
+    'To undo a change from before a reconnection, or one that the user names, pass its change_id.',
   );
 }
 
@@ -45,14 +51,18 @@ export const undoEdit = defineTool({
     'recover',
   ],
   input: z.object({
-    change_id: z.int().min(1).optional().describe('From the answer of the change; by default your latest one'),
+    change_id: z
+      .int()
+      .min(1)
+      .optional()
+      .describe('From the answer of the change; by default the latest of this connection'),
     path: pathField.optional().describe('Without change_id: your latest change that touched this file'),
   }),
   example: { change_id: 12 },
   effect: 'edit',
   async run({ change_id, path }, context) {
     const { root } = await context.workspace();
-    const id = change_id ?? ownLatestChange(root, context.session.client.name(), path);
+    const id = change_id ?? ownLatestChange(root, context.session.id, path);
     const { steps, changeId } = await changeFiles(context, { tool: 'undo_edit', undoes: id }, () => planUndo(id, root));
     const paths = changedPaths(steps);
     return {

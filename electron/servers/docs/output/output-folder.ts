@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
+import { tryReplaceText } from '@/platform/files/replace-text';
 import { readProjectConfig } from '@/platform/project-config';
-import { decodeText, writeTextAtomically } from '@/platform/text-files';
+import { decodeText } from '@/platform/text-files';
 import { authorOf } from './seal';
 
 export interface OutputFolder {
@@ -27,6 +28,7 @@ export interface ExistingFile {
   author: ReturnType<typeof authorOf>;
   /** With LF line ends and no BOM, since git and editors change those on their own. */
   text: string;
+  bytes?: Buffer;
 }
 
 /** A link is never followed, whether to read or to write. */
@@ -35,8 +37,9 @@ export function readOutputFile(folder: OutputFolder, name: string): ExistingFile
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (!stats.isFile()) return { author: 'foreign', text: '' };
-  const text = decodeText(readFileSync(path));
-  return { author: authorOf(text), text };
+  const bytes = readFileSync(path);
+  const text = decodeText(bytes);
+  return { author: authorOf(text), text, bytes };
 }
 
 export interface Outcome {
@@ -77,8 +80,9 @@ export function writeOutputFile(
     if (!dryRun) renameSync(path, join(folder.path, backup));
     outcome = { file, action: 'replaced', note: `the earlier file is now ${backup}` };
   }
-  if (!dryRun) writeTextAtomically(path, text);
-  return outcome;
+  const from = outcome.action === 'updated' ? existing?.bytes : undefined;
+  if (dryRun || tryReplaceText(path, { from, to: text })) return outcome;
+  return { file, action: 'kept', note: 'another program has just saved it' };
 }
 
 /** A line for each file that a person should know about. */

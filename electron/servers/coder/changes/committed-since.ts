@@ -1,0 +1,29 @@
+import { dirname, join } from 'node:path';
+import { queryGit } from '@/platform/git';
+import { groupBy } from '@/platform/groups';
+import { relativePosix } from '@/platform/paths';
+import { enclosingProject } from '@/platform/project-roots';
+
+async function committedIn(top: string, root: string, paths: string[], since: string): Promise<string[]> {
+  const names = ['--name-only', '--no-renames', '-z'];
+  const [logged, differing] = await Promise.all([
+    queryGit(top, ['log', `--since=${since.replace(/\.\d+/, '')}`, '--format=', '-m', ...names]),
+    queryGit(top, ['diff', ...names, 'HEAD', '--']),
+  ]);
+  const [inCommits, uncommitted] = [new Set(logged?.split('\0')), new Set(differing?.split('\0'))];
+  return paths.filter((path) => {
+    const name = relativePosix(top, join(root, path));
+    return inCommits.has(name) && !uncommitted.has(name);
+  });
+}
+
+/** Those of `paths` that have been committed as they are now, since the time `since`. */
+export async function committedSince(root: string, paths: string[], since: string): Promise<Set<string>> {
+  const repositories = groupBy(paths, (path) => enclosingProject(dirname(join(root, path))));
+  const committed: string[] = [];
+  for (const [top, own] of repositories) {
+    // If git cannot say, any of them may be.
+    if (top) committed.push(...(await committedIn(top, root, own, since).catch(() => own)));
+  }
+  return new Set(committed);
+}
