@@ -11,12 +11,16 @@ import { read } from './support';
 const MOCK = 'http://127.0.0.1:8123';
 const target = `${process.platform}-${process.arch}`;
 
+type Call = [tool: string, input: object];
+
 interface Recipe {
   program: string;
   /** Trust and model settings, which belong in test homes only. */
   files(root: string): Record<string, string>;
   env: Record<string, string>;
   prompt: string[];
+  /** Arguments that stand in for a user who allows the call when the client asks. */
+  allow: string[];
 }
 
 /** How to make each real client send one prompt to the mock model, with no account. */
@@ -26,16 +30,19 @@ export const RECIPES: Record<string, Recipe> = {
     files: (root) => ({
       '.claude.json': JSON.stringify({ projects: { [root]: { hasTrustDialogAccepted: true } } }, null, 2),
     }),
-    env: { ANTHROPIC_BASE_URL: MOCK, ANTHROPIC_API_KEY: 'dummy', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
+    env: { ANTHROPIC_BASE_URL: MOCK, ANTHROPIC_API_KEY: 'dummy', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', CLAUDE_CODE_MCP_STARTUP_WAIT_MS: '30000' },
     prompt: ['-p', 'hi'],
+    allow: ['--allowedTools', 'mcp__deckhand'],
   },
   codex: {
     program: '@openai/codex/bin/codex.js',
+    // On a busy machine, its first request would not wait for the server to start.
     files: () => ({
-      '.codex/config.toml': `model = "mock"\nmodel_provider = "mock"\n\n[model_providers.mock]\nname = "mock"\nbase_url = "${MOCK}/v1"\nwire_api = "responses"\n`,
+      '.codex/config.toml': `mcp_optional_startup_grace_ms = 30000\nmodel = "mock"\nmodel_provider = "mock"\n\n[model_providers.mock]\nname = "mock"\nbase_url = "${MOCK}/v1"\nwire_api = "responses"\n`,
     }),
     env: {},
     prompt: ['exec', 'hi'],
+    allow: ['-c', 'mcp_servers.deckhand.default_tools_approval_mode="approve"'],
   },
   'gemini-cli': {
     program: '@google/gemini-cli/bundle/gemini.js',
@@ -44,12 +51,14 @@ export const RECIPES: Record<string, Recipe> = {
     }),
     env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', GOOGLE_GEMINI_BASE_URL: MOCK, GEMINI_API_KEY: 'dummy' },
     prompt: ['-m', 'gemini-2.5-flash', '--allowed-mcp-server-names', 'deckhand', '-p', 'hi'],
+    allow: ['--yolo'],
   },
   'copilot-cli': {
     program: `@github/copilot-${target}/copilot`,
     files: () => ({}),
     env: { COPILOT_OFFLINE: 'true', COPILOT_PROVIDER_BASE_URL: `${MOCK}/v1`, COPILOT_MODEL: 'mock' },
     prompt: ['-p', 'hi'],
+    allow: ['--allow-tool', 'deckhand'],
   },
   opencode: {
     program: `opencode-${target}/bin/opencode`,
@@ -61,6 +70,7 @@ export const RECIPES: Record<string, Recipe> = {
     }),
     env: { OPENCODE_DISABLE_MODELS_FETCH: '1' },
     prompt: ['run', '--title', 'test', '-m', 'mock/m', 'hi'],
+    allow: [],
   },
 };
 
@@ -73,12 +83,15 @@ export function realClient(context: TestContext, box: Sandbox, id: string, root:
   const env = { HOME: box.home, PATH: '/usr/bin:/bin', ...recipe.env };
   writeFiles(box.home, recipe.files(root));
 
-  /** The bodies of the model requests that one prompt causes. `wrapper` runs around the client, in its namespace. */
-  async function prompt({ wrapper = [] as string[], variables = {} } = {}) {
+  /**
+   * The bodies of the model requests that one prompt causes. `wrapper` runs around the client, in its namespace.
+   * The model makes `calls`, one after another.
+   */
+  async function prompt({ wrapper = [] as string[], variables = {}, calls = [] as Call[], allowed = false } = {}) {
     const log = join(box.folder, `${id}-requests.jsonl`);
     rmSync(log, { force: true });
-    const mock = [process.execPath, join(import.meta.dirname, 'mock-model.js'), log];
-    const words = [...offlineArguments, ...mock, ...wrapper, ...client, ...recipe.prompt];
+    const mock = [process.execPath, join(import.meta.dirname, 'mock-model.js'), log, JSON.stringify(calls)];
+    const words = [...offlineArguments, ...mock, ...wrapper, ...client, ...recipe.prompt, ...(allowed ? recipe.allow : [])];
     const output = await new Promise((resolve) => {
       const options = { cwd: root, env: { ...env, ...variables }, signal: context.signal };
       execFile(offline, words, options, (_, stdout, stderr) => resolve(stdout + stderr)).stdin!.end();
