@@ -1,13 +1,13 @@
-import { siteLabel, siteOf } from '@shared/client-sites';
-import type { ChangePreview, ChangeRequest } from '@shared/contract/clients';
+import { siteKey, siteLabel, siteOf } from '@shared/client-sites';
+import type { ChangePreview, ChangeRequest, Site } from '@shared/contract/clients';
 import { DeckhandError, describeError, type ErrorInfo } from '@shared/errors';
 import { clientById } from './catalog';
 import { commit } from './commit';
 import { Draft } from './draft';
 import { filePreview } from './file-preview';
-import { notesFor } from './notes';
+import { notesFor, notesOnLeaving } from './notes';
 import { type FileChange, type Plan, planChange } from './plan';
-import { fingerprintOf } from './records';
+import { fingerprintOf, installs } from './records';
 import { clientStatuses } from './status';
 
 /** Of each file, how much of its fingerprint a preview carries. */
@@ -20,11 +20,19 @@ const planFingerprint = ({ files }: Plan): string => `:${files.map(markOf).join(
 /** Each preview takes the ones before it as applied. One that fails says why, and stops no other. */
 export function previewChanges(requests: ChangeRequest[]): ChangePreview[] {
   const draft = new Draft();
+  // A part stays only for a client that is not leaving too.
+  const leaving = new Draft();
+  for (const request of requests) leaving.setInstall(request, undefined);
   return requests.map((request) => {
     const name = siteLabel(clientById(request.id).name, request);
     try {
       const plan = planChange(request, draft);
-      const notes = request.action === 'connect' ? notesFor(plan) : [];
+      const notes =
+        request.action === 'connect'
+          ? notesFor(plan)
+          : request.action === 'disconnect'
+            ? notesOnLeaving(plan, leaving)
+            : [];
       return { name, files: plan.files.map(filePreview), notes, fingerprint: planFingerprint(plan) };
     } catch (error) {
       return { name, files: [], notes: [], error: describeError(error) };
@@ -44,9 +52,21 @@ export function applyChange(request: ChangeRequest, fingerprint: string): string
   );
 }
 
+/** Whether disconnecting would remove something, or could not tell. It may also where nothing shows as set up. */
+export function holdsAnything(site: Site): boolean {
+  try {
+    return (
+      installs.get(siteKey(site)) !== undefined ||
+      planChange({ ...siteOf(site), action: 'disconnect' }, new Draft()).files.length > 0
+    );
+  } catch {
+    return true;
+  }
+}
+
 /** Takes out of every client, in every scope, all that Deckhand added. Returns what had to be left, and why. */
 export function disconnectAll(): ErrorInfo[] {
-  return clientStatuses().flatMap((status) => {
+  const problems = clientStatuses().flatMap((status) => {
     try {
       commit(planChange({ ...siteOf(status), action: 'disconnect' }, new Draft()));
       return [];
@@ -54,4 +74,6 @@ export function disconnectAll(): ErrorInfo[] {
       return [describeError(error)];
     }
   });
+  // Clients that share a broken file report it alike.
+  return [...new Map(problems.map((problem) => [problem.message, problem])).values()];
 }

@@ -11,12 +11,27 @@ export interface InstructionsFile {
   frontMatter?: string;
   /** Set where creating the file would hide another that the client falls back on. */
   onlyIfPresent?: boolean;
+  /** The name of a file beside it that the client reads instead, unless that is blank. */
+  hiddenBy?: string;
+  /** Set if the client loads it only because its config lists `item` under `key`. */
+  listed?: { key: string; item: string };
 }
 
 export interface ClientFiles {
   config: string;
   hooks?: string;
-  instructions?: InstructionsFile;
+  /** Of several, the first that can be used is. */
+  instructions?: InstructionsFile | InstructionsFile[];
+  /** A config that the client is giving up. An entry found there moves to `config`. */
+  formerConfig?: { path: string; serversKey: string };
+}
+
+/** The key of an entry that says how long the client waits for a tool. */
+export interface ToolTimeout {
+  key: string;
+  unit: 'seconds' | 'milliseconds';
+  /** A value that earlier versions wrote, and that is too short. */
+  formerly?: number;
 }
 
 export interface HttpAccess {
@@ -48,6 +63,8 @@ export interface ClientDescription {
   throughWsl?: boolean;
   /** The client counts as installed if one of these, its config file, or `program` on PATH exists. */
   markers(machine: Machine): string[];
+  /** Set if its config is another client's too, so that neither the file nor our entry shows that this one is there. */
+  borrowsConfig?: boolean;
   program?: string;
   /** Whether its servers learn which project is open, from their working folder or MCP roots. */
   tellsProject: 'yes' | 'unknown' | 'has-none';
@@ -59,12 +76,16 @@ export interface ClientDescription {
   required?: Table;
   /** Entry values that are the user's to change. */
   entryDefaults?: Table;
+  /** Absent if the client has no such setting. */
+  toolTimeout?: ToolTimeout;
   stdio(launch: Launch): Table;
   /** Absent if the token could only be given by writing it into the file. */
   http?(access: HttpAccess): Table;
   hooks?: HooksDescription;
   /** What the user must do for a change to take effect. */
   advice: string;
+  /** What else it needs to read the token from a variable. */
+  tokenAdvice?: string;
 }
 
 export const HOOK_TIMEOUT_SECONDS = 20;

@@ -6,7 +6,7 @@ import { verifyClient } from './verify';
 export interface Diagnosis extends Site {
   name: string;
   configPath: string | undefined;
-  result: 'connected' | 'moved' | 'broken' | 'not-connected';
+  result: 'connected' | 'outdated' | 'moved' | 'broken' | 'not-connected';
   handshake?: Handshake;
   error?: ErrorInfo | undefined;
   /** Whether writing the set-up again would change anything. */
@@ -16,9 +16,10 @@ export interface Diagnosis extends Site {
 /** Judges a client by its files and by a real handshake. */
 export async function diagnose(status: ClientStatus): Promise<Diagnosis> {
   const { state, configPath, error } = status;
-  const repairable = error?.code === 'CLIENT_MOVED' || error?.code === 'CLIENT_INCOMPLETE';
+  const repairable = ['CLIENT_MOVED', 'CLIENT_INCOMPLETE', 'CLIENT_OUTDATED'].includes(error?.code ?? '');
   const known = { ...siteOf(status), name: siteLabel(status.name, status), configPath, repairable };
   if (state === 'absent') return { ...known, result: 'not-connected' };
+  if (error?.code === 'CLIENT_OUTDATED') return { ...known, result: 'outdated', error };
   if (state === 'unreadable' || state === 'incomplete') return { ...known, result: 'broken', error };
   try {
     const handshake = await verifyClient(status);

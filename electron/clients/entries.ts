@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { Choices, Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
@@ -7,6 +8,7 @@ import { isTable, type Table } from './editors/editor';
 import { httpAccess } from './http-access';
 import { type Launch, serveChoicesOf, serverLaunch, throughWsl } from './launch';
 import { windowsHost } from './machine';
+import { timeoutFor } from './tool-timeout';
 
 const launchSchema = z.object({
   command: z.string(),
@@ -51,8 +53,8 @@ function ownKeys({ stdio, http }: ClientDescription): string[] {
   return Object.keys({ ...stdio({ command: '', args: [], env: {} }), ...http?.(blank) });
 }
 
-/** The entry to write. What the user added to an earlier one stays; what a repository put there does not. */
-export function wantedEntry(client: ClientDescription, { scope }: Site, choices: Choices, existing: unknown): Table {
+/** What the user added to an earlier entry stays; what a repository put there does not. */
+function connection(client: ClientDescription, { scope }: Site, choices: Choices, existing: unknown): Table {
   const isUsers =
     isTable(existing) && scope !== 'project' && (urlIn(existing) !== undefined) === (choices.transport === 'http');
   const earlier = isUsers ? existing : {};
@@ -66,4 +68,26 @@ export function wantedEntry(client: ClientDescription, { scope }: Site, choices:
   });
   const entry = client.stdio(scope === 'wsl' ? throughWsl(launch, windowsHost().distribution) : launch);
   return { ...client.entryDefaults, ...entry, ...kept };
+}
+
+/** The entry to write. `hasTimeout` is from the site's record. */
+export function wantedEntry(
+  client: ClientDescription,
+  site: Site,
+  choices: Choices,
+  existing: unknown,
+  hasTimeout = false,
+): Table {
+  return { ...connection(client, site, choices, existing), ...timeoutFor(client.toolTimeout, existing, hasTimeout) };
+}
+
+/** Whether `entry` leads where one written for these choices would, whatever its timeout. */
+export function leadsTo(entry: unknown, client: ClientDescription, site: Site, choices: Choices): boolean {
+  if (!isTable(entry)) return false;
+  const wanted = connection(client, site, choices, entry);
+  // Clients add and drop defaults when they rewrite their config, so of the user's own entry the command counts.
+  const launch = site.scope !== 'project' && launchIn(entry);
+  if (launch) return isDeepStrictEqual(launch, launchIn(wanted));
+  const anyTimeout = timeoutFor(client.toolTimeout, undefined, false);
+  return isDeepStrictEqual({ ...entry, ...anyTimeout }, { ...wanted, ...anyTimeout });
 }

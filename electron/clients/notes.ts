@@ -1,7 +1,11 @@
+import { siteLabel } from '@shared/client-sites';
 import { readSettings } from '@/platform/settings';
 import { clientById } from './catalog';
+import type { Draft } from './draft';
 import { TOKEN_VARIABLE } from './http-access';
 import type { Plan } from './plan';
+import { sharersOf } from './sharing';
+import { partsAt, usedParts } from './sites';
 
 function workspaceNote({ site, install }: Plan): string {
   const { name, tellsProject } = clientById(site.id);
@@ -16,11 +20,22 @@ function workspaceNote({ site, install }: Plan): string {
 /** What the user should know about a connection, or do next. */
 export function notesFor(plan: Plan): string[] {
   const { site, files, install } = plan;
+  const { advice, tokenAdvice } = clientById(site.id);
   const notes = [workspaceNote(plan)];
   if (install?.choices.transport === 'http') notes.push('HTTP mode must be on for it to connect.');
   if (install?.choices.transport === 'http' && files.some(({ after }) => after.text?.includes(TOKEN_VARIABLE))) {
     notes.push(`Set ${TOKEN_VARIABLE} for it to the output of \`deckhand workspace token DIR\`.`);
+    if (tokenAdvice) notes.push(tokenAdvice);
   }
   if (site.scope === 'project') notes.push('These files name paths on this machine, so keep them out of commits.');
-  return files.length > 0 ? [...notes, clientById(site.id).advice] : notes;
+  return files.length > 0 ? [...notes, advice] : notes;
+}
+
+/** Says what stays when a client leaves, because another still relies on it. */
+export function notesOnLeaving({ site }: Plan, draft: Draft): string[] {
+  return usedParts(partsAt(site)).flatMap((part) => {
+    const names = sharersOf(site, part, draft).map((sharer) => siteLabel(clientById(sharer.site.id).name, sharer.site));
+    const stays = names.length > 0 && draft.find(part) !== undefined;
+    return stays ? `Deckhand stays in ${part.path} for ${names.join(' and ')}.` : [];
+  });
 }

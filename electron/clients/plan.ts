@@ -1,17 +1,19 @@
+import { isDeepStrictEqual } from 'node:util';
 import { siteKey, siteOf } from '@shared/client-sites';
 import type { ChangeRequest, Choices, Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
 import { readSettings } from '@/platform/settings';
-import { writeTarget } from '@/platform/text-files';
 import { workspaceFolder } from '@/platform/workspaces';
 import { latestBackup } from './backups';
 import { clientById } from './catalog';
-import { type Draft, type FileState, realPathOf } from './draft';
+import { type Draft, fileId, type FileState, isLinked, realPathOf } from './draft';
 import { editFile, type Wish } from './file-edits';
+import { isProjectGone, requireProject } from './moved-projects';
 import { inFile, type Part } from './parts/part';
 import { fingerprintOf, type Install, installs } from './records';
+import { sharersOf } from './sharing';
 import { allParts, partsAt, type SiteParts } from './sites';
-import { choicesAt, DEFAULT_CHOICES, wishesFor } from './wishes';
+import { choicesAt, DEFAULT_CHOICES, entryChoicesOfSharer, suits, wishesFor } from './wishes';
 
 export interface FileChange {
   /** A real path. */
@@ -31,32 +33,20 @@ export interface Plan {
   undoes?: string;
 }
 
-/** Whether another client that is set up gets its instructions from the same file. */
-function isNeededElsewhere(site: Site, part: Part, draft: Draft): boolean {
-  return installs.all().some(({ site: other, choices }) => {
-    if (siteKey(other) === siteKey(site) || !choices.instructions) return false;
-    try {
-      const { entry, instructions } = partsAt(other);
-      return instructions && realPathOf(instructions.path) === realPathOf(part.path) && draft.read(entry) !== undefined;
-    } catch {
-      // That client reports its own trouble, and must not hold this one up.
-      return false;
-    }
-  });
-}
+const isIn = (part: Part, path: string): boolean => fileId(part.path) === fileId(path);
 
-function changesFor(site: Site, parts: SiteParts, wishes: Wish[], draft: Draft): FileChange[] {
-  const byFile = new Map<string, Wish[]>();
-  for (const [part, value] of wishes) {
-    if (part === parts.instructions && value === undefined && isNeededElsewhere(site, part, draft)) continue;
-    const path = realPathOf(part.path);
-    byFile.set(path, [...(byFile.get(path) ?? []), [part, value]]);
+function changesFor(wishes: Wish[], draft: Draft): FileChange[] {
+  const byFile = new Map<string, { path: string; wishes: Wish[] }>();
+  for (const wish of wishes) {
+    const id = fileId(wish[0].path);
+    const file = byFile.get(id) ?? { path: realPathOf(wish[0].path), wishes: [] };
+    byFile.set(id, { ...file, wishes: [...file.wishes, wish] });
   }
-  return [...byFile].map(([path, fileWishes]) => {
+  return [...byFile.values()].map(({ path, wishes: fileWishes }) => {
     const before = draft.get(path);
     const after = inFile(path, () => editFile(before, fileWishes));
-    // Deleting a linked file would leave the user's link dangling.
-    const link = fileWishes.map(([part]) => part.path).find((own) => writeTarget(own) !== own);
+    // Deleting a linked file would leave the user's link dangling, or on its own.
+    const link = fileWishes.map(([part]) => part.path).find(isLinked);
     if (link && after.text === undefined)
       return { path, before, after: { ...after, text: /\.jsonc?$/.test(link) ? '{}\n' : '' } };
     return { path, before, after };
@@ -71,7 +61,7 @@ function workspaceToPin({ id, scope, root, current }: ChangeRequest): string | n
   return (isBlind && current !== readSettings().defaultRoot && current) || null;
 }
 
-export function choicesFor(request: ChangeRequest, existing?: Choices): Choices {
+export function choicesFor(request: ChangeRequest, existing?: Partial<Choices>): Choices {
   const given = Object.entries(request.choices ?? {}).filter(([, value]) => value !== undefined);
   const choices: Choices = {
     ...DEFAULT_CHOICES,
@@ -95,24 +85,47 @@ function planUndo(site: Site, parts: SiteParts, draft: Draft): Plan {
     throw new DeckhandError('NOTHING_TO_UNDO', message, 'Disconnect it instead.');
   }
   const files = backup.files.flatMap(({ path, before: text, original, mode, afterFingerprint }): FileChange[] => {
-    const inThisFile = allParts(parts).filter((part) => realPathOf(part.path) === path);
-    const wishes = inThisFile.map((part): Wish => [part, part.read(text ?? '')]);
-    const edits = changesFor(site, parts, wishes, draft);
+    const inThisFile = allParts(parts).filter((part) => isIn(part, path));
+    const earlier = inThisFile.map((part): Wish => [part, part.read(text ?? '')]);
+    const wishes = earlier.filter(([part, value]) => value !== undefined || sharersOf(site, part, draft).length === 0);
     const before = draft.get(path);
-    const isShared = wishes.length > 0 && edits.length === 0;
     const isUntouched = fingerprintOf(before.text) === afterFingerprint;
-    return isUntouched && !isShared ? [{ path, before, after: { text, original }, mode }] : edits;
+    const isShared = wishes.length < earlier.length;
+    return isUntouched && !isShared ? [{ path, before, after: { text, original }, mode }] : changesFor(wishes, draft);
   });
-  return { site, files, install: backup.install, undoes: backup.folder };
+  // What we wrote for a client that has since left stayed for this one alone.
+  const inherited = (backup.install ? [] : wishesFor(site, parts, undefined, draft)).filter(
+    ([part]) => draft.get(part.path).original && !backup.files.some(({ path }) => isIn(part, path)),
+  );
+  return { site, files: [...files, ...changesFor(inherited, draft)], install: backup.install, undoes: backup.folder };
+}
+
+/** One entry cannot serve two clients that are given the token in different ways. */
+function requireShareable(site: Site, [part, entry]: Wish, choices: Choices, draft: Draft): void {
+  const other = sharersOf(site, part, draft).find((sharer) => !suits(entry, sharer.site, choices));
+  if (choices.transport === 'stdio' || !other) return;
+  const message = `${clientById(other.site.id).name} uses the same entry in ${part.path}, and could not use this one.`;
+  throw new DeckhandError('CLIENT_UNSUPPORTED', message, 'Use stdio, or the user scope.');
+}
+
+function planConnection(request: ChangeRequest, parts: SiteParts, draft: Draft): Plan {
+  const site = siteOf(request);
+  const choices = choicesFor(request, choicesAt(site, parts, draft) ?? entryChoicesOfSharer(site, parts, draft));
+  const wishes = wishesFor(site, parts, choices, draft);
+  if (wishes[0]) requireShareable(site, wishes[0], choices, draft);
+  const earlier = (installs.get(siteKey(site))?.places ?? []).filter((place) => !isDeepStrictEqual(place, parts.files));
+  const places = site.scope === 'project' ? [] : [...earlier, parts.files];
+  return { site, files: changesFor(wishes, draft), install: { site, choices, hasTimeout: true, places } };
 }
 
 function planAction(request: ChangeRequest, draft: Draft): Plan {
   const site = siteOf(request);
+  if (request.action === 'forget' && isProjectGone(site)) return { site, files: [], install: undefined };
+  requireProject(site);
   const parts = partsAt(site);
   if (request.action === 'undo') return planUndo(site, parts, draft);
-  const choices = request.action === 'connect' ? choicesFor(request, choicesAt(site, parts, draft)) : undefined;
-  const files = changesFor(site, parts, wishesFor(site, parts, choices, draft), draft);
-  return { site, files, install: choices && { site, choices } };
+  if (request.action === 'connect') return planConnection(request, parts, draft);
+  return { site, files: changesFor(wishesFor(site, parts, undefined, draft), draft), install: undefined };
 }
 
 /** Works out a change without making it, and notes its outcome in `draft`. */
@@ -120,5 +133,6 @@ export function planChange(request: ChangeRequest, draft: Draft): Plan {
   const plan = planAction(request, draft);
   const files = plan.files.filter(({ before, after }) => before.text !== after.text);
   for (const { path, after } of files) draft.set(path, after);
+  draft.setInstall(plan.site, plan.install);
   return { ...plan, files };
 }

@@ -5,6 +5,7 @@ import { DeckhandError } from '@shared/errors';
 import { dataPath, ensurePrivateParent } from '@/platform/paths';
 import { sha256 } from '@/platform/sha256';
 import { readExactText, writeTextAtomically } from '@/platform/text-files';
+import type { ClientFiles } from './client-description';
 
 const FORMAT_VERSION = 1;
 
@@ -63,6 +64,10 @@ class Records<Value> {
 export interface Install {
   site: Site;
   choices: Choices;
+  /** Set once the entry has been given a timeout that suits long calls. */
+  hasTimeout?: true;
+  /** The user's files as they were at each set-up, since a variable or a new file can move a client on to others. */
+  places?: ClientFiles[];
 }
 
 /** What an edited file cannot tell: whether it, or an empty container in it, was there before us. */

@@ -1,17 +1,21 @@
 import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { siteOf } from '@shared/client-sites';
+import { siteKey, siteOf } from '@shared/client-sites';
 import type { Choices, ClientStatus, Site } from '@shared/contract/clients';
 import { describeError } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
 import { readSettings } from '@/platform/settings';
 import { hasBackup } from './backups';
 import { CLIENTS, clientById } from './catalog';
+import type { ClientDescription } from './client-description';
 import { Draft } from './draft';
-import { launchIn, urlIn } from './entries';
-import type { Wish } from './file-edits';
+import type { Table } from './editors/editor';
+import { launchIn, leadsTo, urlIn } from './entries';
 import { isOnPath, thisMachine } from './machine';
+import { followMovedProjects, isProjectGone, requireProject } from './moved-projects';
 import { installs } from './records';
+import { sharersOf } from './sharing';
 import { partsAt, scopesOf, type SiteParts } from './sites';
 import { choicesAt, DEFAULT_CHOICES, wishesFor } from './wishes';
 
@@ -26,13 +30,29 @@ function describeTarget(entry: unknown): string {
   return maskSecrets(launch ? [launch.command, ...launch.args].join(' ') : String(urlIn(entry) ?? 'nothing')).text;
 }
 
-function isMet([part, value]: Wish, { scope }: Site, parts: SiteParts, draft: Draft): boolean {
-  const found = draft.read(part);
-  // Instructions are the user's to reword, and are only missed in a file that once had them.
-  if (part === parts.instructions) return value === undefined || found !== undefined || !draft.get(part.path).original;
-  // Clients add and drop defaults when they rewrite their config, so of the user's own entry the command counts.
-  const launch = part === parts.entry && scope !== 'project' && launchIn(found);
-  return launch ? isDeepStrictEqual(launch, launchIn(value)) : isDeepStrictEqual(found, value);
+function needsRepair(code: string, message: string): State {
+  return { state: code === 'CLIENT_MOVED' ? 'moved' : 'incomplete', error: { code, message, action: REPAIR } };
+}
+
+function entryState(site: Site, parts: SiteParts, choices: Choices, wanted: unknown, draft: Draft): State | undefined {
+  const client = clientById(site.id);
+  const { entry, formerEntry } = parts;
+  if (formerEntry && draft.find(formerEntry) !== undefined) {
+    return needsRepair('CLIENT_OUTDATED', `Its entry is in ${formerEntry.path}, and now belongs in ${entry.path}.`);
+  }
+  const found = draft.read(entry);
+  if (found === undefined) return needsRepair('CLIENT_INCOMPLETE', `Deckhand's entry in ${entry.path} has gone.`);
+  if (!leadsTo(found, client, site, choices)) {
+    const { command = '', args = [] } = launchIn(found) ?? {};
+    const gone = [command, args[0] ?? ''].find((path) => isAbsolute(path) && !existsSync(path));
+    const message = gone
+      ? `Its entry starts ${gone}, which has gone, as it may when Node or Deckhand is upgraded.`
+      : `Its entry leads to ${describeTarget(found)}`;
+    return needsRepair('CLIENT_MOVED', message);
+  }
+  const key = client.toolTimeout?.key;
+  if (!key || isDeepStrictEqual((found as Table)[key], (wanted as Table)[key])) return undefined;
+  return needsRepair('CLIENT_OUTDATED', 'Its entry lacks the timeout that keeps long commands from being cut off.');
 }
 
 function stateOf(site: Site, parts: SiteParts, choices: Choices, draft: Draft): State {
@@ -42,16 +62,32 @@ function stateOf(site: Site, parts: SiteParts, choices: Choices, draft: Draft): 
     const message = `Its workspace ${workspace} has been moved or removed.`;
     return { state: 'incomplete', error: { code: 'CLIENT_WORKSPACE_GONE', message, action } };
   }
-  const [part] = wishesFor(site, parts, choices, draft).find((wish) => !isMet(wish, site, parts, draft)) ?? [];
+  const [entryWish, ...wishes] = wishesFor(site, parts, choices, draft);
+  const trouble = entryState(site, parts, choices, entryWish?.[1], draft);
+  if (trouble) return trouble;
+  // Instructions that the user put back after leaving them out are theirs.
+  const [part] =
+    wishes.find(
+      ([each, value]) => (value !== undefined || each.key === 'hooks') && !isDeepStrictEqual(draft.read(each), value),
+    ) ?? [];
   if (!part) return { state: 'configured' };
-  const found = draft.read(part);
-  if (part === parts.entry && found !== undefined) {
-    const message = `Its entry leads to ${describeTarget(found)}`;
-    return { state: 'moved', error: { code: 'CLIENT_MOVED', message, action: REPAIR } };
-  }
-  const what = part === parts.entry ? 'entry' : part === parts.instructions ? 'block' : 'hook';
-  const message = `Deckhand's ${what} in ${part.path} has ${found === undefined ? 'gone' : 'changed'}.`;
-  return { state: 'incomplete', error: { code: 'CLIENT_INCOMPLETE', message, action: REPAIR } };
+  const message =
+    part.key === 'hooks'
+      ? `Deckhand's hook in ${part.path} has ${draft.read(part) === undefined ? 'gone' : 'changed'}.`
+      : `${clientById(site.id).name} does not get Deckhand's instructions from ${part.path}.`;
+  return needsRepair('CLIENT_INCOMPLETE', message);
+}
+
+function hasOwnTraces({ markers, program }: ClientDescription): boolean {
+  const machine = thisMachine();
+  return markers(machine).some((path) => existsSync(path)) || (program !== undefined && isOnPath(machine, program));
+}
+
+/** A config shows that its client is there, unless it may have been made for another. */
+function isInstalled(site: Site, { entry }: SiteParts, draft: Draft): boolean {
+  const client = clientById(site.id);
+  if (hasOwnTraces(client)) return true;
+  return !client.borrowsConfig && existsSync(entry.path) && sharersOf(site, entry, draft).length === 0;
 }
 
 /** Worked out from the files each time, since clients and people change them behind our back. */
@@ -60,7 +96,7 @@ export function clientStatus(site: Site): ClientStatus {
   const status: ClientStatus = {
     ...siteOf(site),
     name: client.name,
-    detected: true,
+    detected: !isProjectGone(site),
     state: 'absent',
     choices: DEFAULT_CHOICES,
     offers: {
@@ -72,23 +108,24 @@ export function clientStatus(site: Site): ClientStatus {
     canUndo: hasBackup(site),
   };
   try {
-    const [machine, draft, parts] = [thisMachine(), new Draft(), partsAt(site)];
+    requireProject(site);
+    const [draft, parts] = [new Draft(), partsAt(site)];
     status.configPath = parts.entry.path;
     status.offers.instructions = parts.instructions !== undefined;
     const choices = choicesAt(site, parts, draft);
     if (choices) return { ...status, choices, ...stateOf(site, parts, choices, draft) };
-    const isInstalled = [parts.entry.path, ...client.markers(machine)].some((path) => existsSync(path));
-    return { ...status, detected: isInstalled || (client.program !== undefined && isOnPath(machine, client.program)) };
+    return { ...status, detected: isInstalled(site, parts, draft) };
   } catch (error) {
-    return { ...status, state: 'unreadable', error: describeError(error) };
+    const detected =
+      status.detected && (!client.borrowsConfig || hasOwnTraces(client) || !!installs.get(siteKey(site)));
+    return { ...status, detected, state: 'unreadable', error: describeError(error) };
   }
 }
 
 /** Every client's user scope, and each other site that is set up; installed clients first. */
 export function clientStatuses(): ClientStatus[] {
-  const others = installs
-    .all()
-    .flatMap(({ site }) => (site.scope !== 'user' && (!site.root || existsSync(site.root)) ? site : []));
+  followMovedProjects();
+  const others = installs.all().flatMap(({ site }) => (site.scope === 'user' ? [] : site));
   const sites = CLIENTS.flatMap(({ id }): Site[] => [
     { id, scope: 'user' },
     ...others.filter((site) => site.id === id),

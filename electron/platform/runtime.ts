@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { lastingNode, lastingScript } from './lasting-paths';
 
 /** Where the built programs are, and the Node that runs them. */
 export interface Runtime {
@@ -49,10 +50,10 @@ export function programsIn(packagedRuntime: string): Pick<Runtime, 'node' | 'pro
   };
 }
 
-/** The Node and the script that start a program, by paths that outlast an update of the desktop app. */
+/** The Node and the script that start a program, by paths that outlast an update of Node or of Deckhand. */
 export function lastingCommand(program: Program): [node: string, script: string] {
   const root = resolve(runtime.programs, '..', '..');
   const link = resolve(root, '..', CURRENT_LINK);
   const { node, programs } = existsSync(join(root, RUNTIME_ID_FILE)) && existsSync(link) ? programsIn(link) : runtime;
-  return [node, join(programs, `${program}.cjs`)];
+  return [lastingNode(node), lastingScript(join(programs, `${program}.cjs`))];
 }

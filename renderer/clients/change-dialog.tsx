@@ -43,7 +43,9 @@ export function ChangeDialog({ change: { title, action, clients }, onApplied, on
   async function apply(shown: ChangePreview[]): Promise<void> {
     const failures: ErrorInfo[] = [];
     for (const [index, change] of changes.entries()) {
-      const fingerprint = shown[index]?.fingerprint;
+      const { fingerprint, error: left } = shown[index] ?? {};
+      // A client that could not be disconnected must not pass for one that was.
+      if (left && action === 'disconnect') failures.push(left);
       if (!fingerprint) continue;
       await request('clients.apply', { ...change, fingerprint }).then(
         () => onApplied(siteOf(change)),

@@ -5,7 +5,7 @@ import { useQuery } from '../data/use-query';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { type Change, ChangeDialog } from './change-dialog';
-import { ClientRow } from './client-row';
+import { ClientRow, isGone } from './client-row';
 import { useChecks } from './use-checks';
 import './clients.css';
 
@@ -13,9 +13,10 @@ function Clients({ clients }: { clients: ClientStatus[] }): ReactNode {
   const [change, setChange] = useState<Change>();
   const checks = useChecks();
   const installed = clients.filter(({ detected }) => detected);
-  const others = clients.filter(({ detected }) => !detected);
+  const gone = clients.filter(isGone);
+  const others = clients.filter((client) => !client.detected && !gone.includes(client));
   const unconnected = installed.filter(({ state }) => state === 'absent');
-  const setUp = installed.filter(({ state }) => state !== 'absent' && state !== 'unreadable');
+  const setUp = [...installed, ...gone].filter(({ state }) => state !== 'absent');
   const connected = installed.filter(({ state }) => state === 'configured');
 
   const rows = (group: ClientStatus[]): ReactNode => (
@@ -58,7 +59,7 @@ function Clients({ clients }: { clients: ClientStatus[] }): ReactNode {
           </Button>
         )}
       </div>
-      {installed.length > 0 && rows(installed)}
+      {installed.length + gone.length > 0 && rows([...installed, ...gone])}
       {others.length > 0 && (
         <details>
           <summary>Clients not found on this machine ({others.length})</summary>

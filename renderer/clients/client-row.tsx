@@ -10,7 +10,10 @@ import { Status } from '../ui/status';
 import type { Change } from './change-dialog';
 import type { Check } from './use-checks';
 
+export const isGone = ({ error }: ClientStatus): boolean => error?.code === 'CLIENT_PROJECT_GONE';
+
 function ClientState({ client, check }: { client: ClientStatus; check: Check | undefined }): ReactNode {
+  if (isGone(client)) return <Status tone="quiet">Project not found</Status>;
   if (client.state === 'unreadable') return <Status tone="bad">Config unreadable</Status>;
   if (client.state === 'moved') return <Status tone="busy">Points elsewhere</Status>;
   if (client.state === 'incomplete') return <Status tone="busy">Needs repair</Status>;
@@ -66,7 +69,12 @@ export function ClientRow({ client, check, isOnlyChoice, onVerify, onChange }: C
             </span>
           </div>
         </div>
-        {canUndo && (
+        {isGone(client) && (
+          <Button look="plain" onClick={open(`Forget ${name}`, 'forget')}>
+            Forget
+          </Button>
+        )}
+        {canUndo && !isGone(client) && (
           <Button look="plain" onClick={open(`Undo the latest change to ${name}`, 'undo')}>
             Undo
           </Button>
@@ -97,7 +105,7 @@ export function ClientRow({ client, check, isOnlyChoice, onVerify, onChange }: C
           </Button>
         )}
       </div>
-      {needsRepair ? (
+      {needsRepair || isGone(client) ? (
         <p className="muted">{error?.message}</p>
       ) : (
         <ErrorNotice error={error ?? (state === 'configured' ? check?.error : undefined)} />

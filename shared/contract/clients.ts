@@ -23,8 +23,8 @@ const choicesSchema = z.strictObject({
 });
 
 const changeSchema = siteSchema.extend({
-  /** `connect` also repairs: a choice that is not given stays as it is. */
-  action: z.enum(['connect', 'disconnect', 'undo']),
+  /** `connect` also repairs: a choice that is not given stays as it is. `forget` is for a project that has gone. */
+  action: z.enum(['connect', 'disconnect', 'undo', 'forget']),
   choices: choicesSchema.partial().optional(),
   /** The workspace that the user has in front of them, for a client that cannot say which project it is in. */
   current: folder.optional(),
@@ -40,7 +40,8 @@ export interface ClientStatus extends Site {
   configPath?: string | undefined;
   /**
    * `moved`: the entry starts another installation, or names another address.
-   * `incomplete`: something that was set up has gone or been changed.
+   * `incomplete`: something that was set up has gone, been changed or become outdated.
+   * `unreadable`: a file does not parse, or the project is no longer there.
    */
   state: 'absent' | 'configured' | 'moved' | 'incomplete' | 'unreadable';
   /** What is wrong, in the last three states. */

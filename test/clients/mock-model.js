@@ -14,11 +14,16 @@ const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
 /** The events of one reply, by the end of the request's path. Without a call, the reply is text. */
 const REPLIES = {
   '/messages': (call) => [
-    { type: 'message_start', message: { id: call?.id ?? 'm', type: 'message', role: 'assistant', model: 'm', content: [], usage } },
+    {
+      type: 'message_start',
+      message: { id: call?.id ?? 'm', type: 'message', role: 'assistant', model: 'm', content: [], usage },
+    },
     {
       type: 'content_block_start',
       index: 0,
-      content_block: call ? { type: 'tool_use', id: call.id, name: call.offeredAs, input: {} } : { type: 'text', text: '' },
+      content_block: call
+        ? { type: 'tool_use', id: call.id, name: call.offeredAs, input: {} }
+        : { type: 'text', text: '' },
     },
     {
       type: 'content_block_delta',
@@ -40,9 +45,14 @@ const REPLIES = {
     { type: 'response.completed', response: { id: 'r', usage } },
   ],
   '/chat/completions': (call) => {
-    const tool_calls = call && [{ index: 0, id: call.id, type: 'function', function: { name: call.offeredAs, arguments: call.json } }];
+    const tool_calls = call && [
+      { index: 0, id: call.id, type: 'function', function: { name: call.offeredAs, arguments: call.json } },
+    ];
     return [
-      { id: 'c', choices: [{ index: 0, delta: { role: 'assistant', ...(call ? { tool_calls } : { content: 'Done.' }) } }] },
+      {
+        id: 'c',
+        choices: [{ index: 0, delta: { role: 'assistant', ...(call ? { tool_calls } : { content: 'Done.' }) } }],
+      },
       { id: 'c', choices: [{ index: 0, delta: {}, finish_reason: call ? 'tool_calls' : 'stop' }] },
     ];
   },

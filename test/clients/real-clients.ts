@@ -30,7 +30,12 @@ export const RECIPES: Record<string, Recipe> = {
     files: (root) => ({
       '.claude.json': JSON.stringify({ projects: { [root]: { hasTrustDialogAccepted: true } } }, null, 2),
     }),
-    env: { ANTHROPIC_BASE_URL: MOCK, ANTHROPIC_API_KEY: 'dummy', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', CLAUDE_CODE_MCP_STARTUP_WAIT_MS: '30000' },
+    env: {
+      ANTHROPIC_BASE_URL: MOCK,
+      ANTHROPIC_API_KEY: 'dummy',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MCP_STARTUP_WAIT_MS: '30000',
+    },
     prompt: ['-p', 'hi'],
     allow: ['--allowedTools', 'mcp__deckhand'],
   },
@@ -91,7 +96,14 @@ export function realClient(context: TestContext, box: Sandbox, id: string, root:
     const log = join(box.folder, `${id}-requests.jsonl`);
     rmSync(log, { force: true });
     const mock = [process.execPath, join(import.meta.dirname, 'mock-model.js'), log, JSON.stringify(calls)];
-    const words = [...offlineArguments, ...mock, ...wrapper, ...client, ...recipe.prompt, ...(allowed ? recipe.allow : [])];
+    const words = [
+      ...offlineArguments,
+      ...mock,
+      ...wrapper,
+      ...client,
+      ...recipe.prompt,
+      ...(allowed ? recipe.allow : []),
+    ];
     const output = await new Promise((resolve) => {
       const options = { cwd: root, env: { ...env, ...variables }, signal: context.signal };
       execFile(offline, words, options, (_, stdout, stderr) => resolve(stdout + stderr)).stdin!.end();

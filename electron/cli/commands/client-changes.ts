@@ -1,4 +1,5 @@
 import type { ChangePreview } from '@shared/contract/clients';
+import { connect } from '@/platform/sqlite-file';
 
 const VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete' };
 
@@ -6,4 +7,9 @@ const VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete' };
 export function describePreview({ name, files, notes }: ChangePreview): string {
   const changes = files.map(({ kind, path, diff }) => `${VERBS[kind]} ${path}\n${diff}`);
   return [`== ${name}`, ...(changes.length > 0 ? changes : ['No change needed.']), ...notes, ''].join('\n');
+}
+
+/** A server answers its handshake without SQLite, which each major version of Node needs built anew. Entries name our Node. */
+export function requireSqlite(): void {
+  connect(':memory:', {}).close();
 }

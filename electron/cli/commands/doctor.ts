@@ -6,7 +6,7 @@ import { diagnose, type Diagnosis } from '@/clients/diagnose';
 import { clientStatus, clientStatuses } from '@/clients/status';
 import { print, printJson } from '../output';
 import { confirm } from '../prompt';
-import { describePreview } from './client-changes';
+import { describePreview, requireSqlite } from './client-changes';
 
 interface DoctorOptions {
   fix?: boolean;
@@ -44,6 +44,15 @@ async function repair(findings: Finding[], { yes, json }: DoctorOptions): Promis
   );
 }
 
+function withSqliteChecked(finding: Finding): Finding {
+  try {
+    if (finding.result === 'connected') requireSqlite();
+    return finding;
+  } catch (error) {
+    return { ...finding, result: 'broken', error: describeError(error) };
+  }
+}
+
 function describe({ id, name, result, handshake, error, repaired }: Finding): string {
   const heading = `${result.padEnd(14)} ${name}${repaired ? ' (repaired)' : ''}`;
   if (error) return [heading, error.message, error.action].join(`\n${' '.repeat(15)}`);
@@ -57,7 +66,7 @@ export async function doctor(options: DoctorOptions): Promise<void> {
       .filter(({ detected }) => detected)
       .map(diagnose),
   );
-  const clients = options.fix ? await repair(found, options) : found;
+  const clients = (options.fix ? await repair(found, options) : found).map(withSqliteChecked);
   const ok = clients.every(({ error }) => !error);
   if (!ok) process.exitCode = 1;
   if (options.json) return printJson({ ok, clients });

@@ -1,19 +1,22 @@
+import { resolve } from 'node:path';
 import { canBeSetUp, siteOf } from '@shared/client-sites';
 import type { ChangeRequest, Choices, ClientStatus, Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
 import { parseServerNames } from '@shared/server-names';
 import { CLIENTS, clientById } from '@/clients/catalog';
-import { applyChange, previewChanges } from '@/clients/changes';
+import { applyChange, holdsAnything, previewChanges } from '@/clients/changes';
 import { wantedEntry } from '@/clients/entries';
+import { followMovedProjects, isProjectGone } from '@/clients/moved-projects';
 import { entryPart } from '@/clients/parts/entry-part';
 import { choicesFor } from '@/clients/plan';
+import { installs } from '@/clients/records';
 import { clientStatus, clientStatuses } from '@/clients/status';
 import { enclosingProject } from '@/platform/project-roots';
 import { readSettings } from '@/platform/settings';
 import { workspaceFolder } from '@/platform/workspaces';
 import { print, printError } from '../output';
 import { confirm } from '../prompt';
-import { describePreview } from './client-changes';
+import { describePreview, requireSqlite } from './client-changes';
 
 interface SetupOptions {
   client?: string[];
@@ -57,11 +60,11 @@ function requestFrom(options: SetupOptions): Omit<ChangeRequest, 'id'> {
 /** The sites to work on when no client is named. */
 function everySite({ action, scope, root, choices }: Omit<ChangeRequest, 'id'>, isScopeNamed: boolean): Site[] {
   const statuses = clientStatuses();
-  if (action === 'disconnect' && !isScopeNamed) return statuses.filter(({ state }) => state !== 'absent');
+  if (action === 'disconnect' && !isScopeNamed) return statuses.filter(holdsAnything);
   const isWanted = (status: ClientStatus): boolean => {
     if (action === 'connect') return status.detected || scope === 'wsl';
-    const { canUndo, state } = clientStatus({ id: status.id, scope, root });
-    return action === 'undo' ? canUndo : state !== 'absent';
+    const site = { id: status.id, scope, root };
+    return action === 'undo' ? clientStatus(site).canUndo : holdsAnything(site);
   };
   return statuses
     .filter((status) => status.scope === 'user' && canBeSetUp(status, scope, choices?.transport) && isWanted(status))
@@ -86,6 +89,7 @@ async function apply(request: ChangeRequest, name: string, fingerprint: string):
   if (request.action !== 'connect') return;
   try {
     const { tools, milliseconds } = await (await import('@/clients/verify')).verifyClient(request);
+    requireSqlite();
     print(`${name}: connected. The server answered with ${tools} tools in ${milliseconds} ms.`);
   } catch (error) {
     // The HTTP server need not be running yet.
@@ -94,7 +98,20 @@ async function apply(request: ChangeRequest, name: string, fingerprint: string):
   }
 }
 
+/** Naming a project that has gone for removal says that nothing is left of it. Returns whether one was. */
+function forgetGoneProject({ remove, scope, root, client, dryRun }: SetupOptions): boolean {
+  if (!remove || scope !== 'project' || !root) return false;
+  const gone = installs.all().filter(({ site }) => site.root === resolve(root) && isProjectGone(site));
+  for (const { site } of gone.filter((install) => client?.includes(install.site.id) ?? true)) {
+    if (!dryRun) applyChange({ ...site, action: 'forget' }, '');
+    print(`${clientById(site.id).name}: ${site.root} has gone, and ${dryRun ? 'would be' : 'is'} forgotten.`);
+  }
+  return gone.length > 0;
+}
+
 export async function setup(options: SetupOptions): Promise<void> {
+  if (forgetGoneProject(options)) return;
+  followMovedProjects();
   const shared = requestFrom(options);
   const named = options.client && [...new Set(options.client)].map((id) => ({ ...shared, id: clientById(id).id }));
   if (options.printConfig) return (named ?? [{ ...shared, id: 'claude-code' }]).forEach(printConfig);

@@ -12,10 +12,16 @@ export const antigravity: ClientDescription = {
     instructions: { path: inHome(machine, '.gemini/GEMINI.md') },
   }),
   project: { config: '.agents/mcp_config.json' },
-  markers: (machine) => [inHome(machine, '.gemini/antigravity'), inAppData(machine, 'Antigravity')],
+  markers: (machine) => [
+    inHome(machine, '.gemini/antigravity'),
+    inHome(machine, '.gemini/antigravity-cli'),
+    inAppData(machine, 'Antigravity'),
+  ],
+  program: 'agy',
   tellsProject: 'unknown',
   format: 'json',
   serversKey: 'mcpServers',
+  toolTimeout: { key: 'timeoutSeconds', unit: 'seconds' },
   stdio: plainStdio,
   advice: "Refresh the servers in Antigravity's MCP settings.",
 };

@@ -28,6 +28,8 @@ export const claudeCode: ClientDescription = {
   tellsProject: 'yes',
   format: 'json',
   serversKey: 'mcpServers',
+  // Its own default is longer, but Copilot CLI and VS Code also read a project's entry.
+  toolTimeout: { key: 'timeout', unit: 'milliseconds' },
   stdio: typedStdio,
   http: ({ url, headersCommand }) => ({ type: 'http', url, headersHelper: headersCommand }),
   hooks: {

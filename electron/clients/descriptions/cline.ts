@@ -23,8 +23,7 @@ export const cline: ClientDescription = {
   tellsProject: 'has-none',
   format: 'json',
   serversKey: 'mcpServers',
-  // Without a timeout, a server gets three seconds to start.
-  entryDefaults: { timeout: 300 },
+  toolTimeout: { key: 'timeout', unit: 'seconds', formerly: 300 },
   // Servers otherwise inherit the folder in which the editor or Cline's hub was first started: often another project.
   stdio: (launch) => ({ ...launch, cwd: homedir() }),
   http: ({ url, tokenVariable }) => ({ type: 'streamableHttp', url, ...bearer(`\${env:${tokenVariable}}`) }),

@@ -2,6 +2,7 @@ import { type ClientDescription, commandHandler, plainStdio } from '../client-de
 import { movableFolder } from '../machine';
 
 const inCodex = movableFolder('CODEX_HOME', '.codex');
+const hiddenBy = 'AGENTS.override.md';
 
 export const codex: ClientDescription = {
   id: 'codex',
@@ -9,18 +10,19 @@ export const codex: ClientDescription = {
   user: (machine) => ({
     config: inCodex(machine, 'config.toml'),
     hooks: inCodex(machine, 'hooks.json'),
-    instructions: { path: inCodex(machine, 'AGENTS.md') },
+    instructions: { path: inCodex(machine, 'AGENTS.md'), hiddenBy },
   }),
   project: {
     config: '.codex/config.toml',
     hooks: '.codex/hooks.json',
-    instructions: { path: 'AGENTS.md', onlyIfPresent: true },
+    instructions: { path: 'AGENTS.md', onlyIfPresent: true, hiddenBy },
   },
   markers: (machine) => [inCodex(machine)],
   program: 'codex',
   tellsProject: 'yes',
   format: 'toml',
   serversKey: 'mcp_servers',
+  toolTimeout: { key: 'tool_timeout_sec', unit: 'seconds' },
   stdio: plainStdio,
   http: ({ url, headersCommand }) => ({ url, http_headers_helper: headersCommand }),
   hooks: {

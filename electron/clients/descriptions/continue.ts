@@ -22,6 +22,8 @@ export const continueClient: ClientDescription = {
   serversKey: 'mcpServers',
   ownFileHeader: { name: 'deckhand', version: '1.0.0', schema: 'v1' },
   entryDefaults: { name: 'deckhand' },
+  // Despite its name, it also limits each call.
+  toolTimeout: { key: 'connectionTimeout', unit: 'milliseconds' },
   stdio: typedStdio,
   http: ({ url, tokenVariable }) => ({
     type: 'streamable-http',

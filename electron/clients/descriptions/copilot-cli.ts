@@ -8,11 +8,19 @@ import {
 } from '../client-description';
 import { movableFolder } from '../machine';
 
-const inCopilot = movableFolder('COPILOT_HOME', '.copilot');
+export const inCopilot = movableFolder('COPILOT_HOME', '.copilot');
 
 export function copilotInstructions(folder: string): InstructionsFile {
   return { path: join(folder, 'instructions', 'deckhand.instructions.md'), frontMatter: "applyTo: '**'" };
 }
+
+export const COPILOT_ENTRY = {
+  format: 'jsonc',
+  serversKey: 'mcpServers',
+  toolTimeout: { key: 'timeout', unit: 'milliseconds' },
+  stdio: typedStdio,
+  http: ({ url, tokenVariable }) => ({ type: 'http', url, ...bearer(`\${${tokenVariable}}`) }),
+} satisfies Partial<ClientDescription>;
 
 export const copilotCli: ClientDescription = {
   id: 'copilot-cli',
@@ -31,10 +39,7 @@ export const copilotCli: ClientDescription = {
   markers: (machine) => [inCopilot(machine, 'config.json')],
   program: 'copilot',
   tellsProject: 'yes',
-  format: 'jsonc',
-  serversKey: 'mcpServers',
-  stdio: typedStdio,
-  http: ({ url, tokenVariable }) => ({ type: 'http', url, ...bearer(`\${${tokenVariable}}`) }),
+  ...COPILOT_ENTRY,
   hooks: {
     format: 'json',
     events: ['sessionStart', 'agentStop'],

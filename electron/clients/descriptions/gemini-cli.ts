@@ -20,6 +20,7 @@ export const geminiCli: ClientDescription = {
   tellsProject: 'yes',
   format: 'json-with-comments',
   serversKey: 'mcpServers',
+  toolTimeout: { key: 'timeout', unit: 'milliseconds' },
   stdio: plainStdio,
   http: ({ url, tokenVariable }) => ({ type: 'http', url, ...bearer(`\${${tokenVariable}}`) }),
   hooks: {

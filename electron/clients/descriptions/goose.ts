@@ -24,8 +24,8 @@ export const goose: ClientDescription = {
     name: 'deckhand',
     description: 'Project search, workspace tools and shared memory',
     enabled: true,
-    timeout: 300,
   },
+  toolTimeout: { key: 'timeout', unit: 'seconds', formerly: 300 },
   stdio: ({ command, args, env }) => ({ type: 'stdio', cmd: command, args, ...(env && { envs: env }) }),
   http: ({ url, tokenVariable }) => ({
     type: 'streamable_http',

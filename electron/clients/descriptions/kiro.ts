@@ -16,7 +16,10 @@ export const kiro: ClientDescription = {
   tellsProject: 'unknown',
   format: 'jsonc',
   serversKey: 'mcpServers',
+  toolTimeout: { key: 'timeout', unit: 'milliseconds' },
   stdio: plainStdio,
   http: ({ url, tokenVariable }) => ({ url, ...bearer(`\${${tokenVariable}}`) }),
   advice: 'Start a new Kiro chat to use it.',
+  tokenAdvice:
+    "Kiro's editor reportedly reads the variable only once you approve it, under Mcp Approved Env Vars in its settings.",
 };

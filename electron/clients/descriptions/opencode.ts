@@ -1,18 +1,26 @@
-import { bearer, type ClientDescription } from '../client-description';
+import { bearer, type ClientDescription, type InstructionsFile } from '../client-description';
 import { inXdgConfig, pathInUse } from '../machine';
+
+/** A new AGENTS.md would hide the CLAUDE.md that opencode falls back on, so without one we have a file of our own. */
+function instructions(agentsFile: string, ownFile: string): InstructionsFile[] {
+  const own = { path: ownFile, listed: { key: 'instructions', item: ownFile } };
+  return [{ ...own, onlyIfPresent: true }, { path: agentsFile, onlyIfPresent: true }, own];
+}
 
 export const opencode: ClientDescription = {
   id: 'opencode',
   name: 'opencode',
   user: (machine) => ({
     config: pathInUse(inXdgConfig(machine, 'opencode/opencode.json'), inXdgConfig(machine, 'opencode/opencode.jsonc')),
-    // Without this file opencode reads the user's CLAUDE.md.
-    instructions: { path: inXdgConfig(machine, 'opencode/AGENTS.md'), onlyIfPresent: true },
+    instructions: instructions(
+      inXdgConfig(machine, 'opencode/AGENTS.md'),
+      inXdgConfig(machine, 'opencode/deckhand.md'),
+    ),
   }),
   project: {
     config: 'opencode.json',
     otherConfig: 'opencode.jsonc',
-    instructions: { path: 'AGENTS.md', onlyIfPresent: true },
+    instructions: instructions('AGENTS.md', '.opencode/deckhand.md'),
   },
   markers: (machine) => [inXdgConfig(machine, 'opencode')],
   program: 'opencode',
@@ -20,6 +28,7 @@ export const opencode: ClientDescription = {
   format: 'jsonc',
   serversKey: 'mcp',
   required: { $schema: 'https://opencode.ai/config.json' },
+  toolTimeout: { key: 'timeout', unit: 'milliseconds' },
   stdio: ({ command, args, env }) => ({ type: 'local', command: [command, ...args], ...(env && { environment: env }) }),
   http: ({ url, tokenVariable }) => ({ type: 'remote', url, oauth: false, ...bearer(`{env:${tokenVariable}}`) }),
   advice: 'Start a new opencode session to use it.',

@@ -1,19 +1,27 @@
-import { bearer, type ClientDescription, plainStdio } from '../client-description';
-import { inAppData, inHome, type Machine, pathInUse } from '../machine';
+import { existsSync } from 'node:fs';
+import { bearer, type ClientDescription, type ClientFiles, plainStdio } from '../client-description';
+import { inAppData, inHome, type Machine } from '../machine';
 
 /** The folder of Devin Local, which follows Windsurf's Cascade. */
 function inDevin(machine: Machine, name: string): string {
   return machine.platform === 'win32' ? inAppData(machine, 'devin', name) : inHome(machine, '.config/devin', name);
 }
 
+const inCascade = (machine: Machine, name: string): string => inHome(machine, '.codeium/windsurf', name);
+
+function userFiles(machine: Machine): ClientFiles {
+  const [cascade, devin] = [inCascade(machine, 'mcp_config.json'), inDevin(machine, 'mcp_config.json')];
+  const config = existsSync(inDevin(machine, '')) && !existsSync(cascade) ? devin : cascade;
+  const rules = [{ path: inCascade(machine, 'memories/global_rules.md') }, { path: inDevin(machine, 'AGENTS.md') }];
+  return { config, instructions: config === devin ? rules.toReversed() : rules };
+}
+
 export const windsurf: ClientDescription = {
   id: 'windsurf',
   name: 'Windsurf',
-  user: (machine) => ({
-    config: pathInUse(inHome(machine, '.codeium/windsurf/mcp_config.json'), inDevin(machine, 'mcp_config.json')),
-    instructions: { path: inHome(machine, '.codeium/windsurf/memories/global_rules.md') },
-  }),
-  markers: (machine) => [inHome(machine, '.codeium/windsurf')],
+  user: userFiles,
+  markers: (machine) => [inCascade(machine, ''), inDevin(machine, '')],
+  program: 'devin',
   tellsProject: 'unknown',
   format: 'json',
   serversKey: 'mcpServers',

@@ -17,6 +17,7 @@ export const zed: ClientDescription = {
   tellsProject: 'yes',
   format: 'jsonc',
   serversKey: 'context_servers',
+  toolTimeout: { key: 'timeout', unit: 'seconds' },
   stdio: plainStdio,
   advice: 'Zed picks the change up by itself.',
 };

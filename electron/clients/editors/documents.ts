@@ -35,13 +35,31 @@ function checked(editor: Editor, before: Table, text: string, path: KeyPath, val
   throw new ConfigSyntaxError(`"${path.join('.')}" is written in a way that cannot be edited safely`);
 }
 
+/** Whether removing the value at `path` would take a comment with it. */
+export function holdsComments(editor: Editor, text: string, path: KeyPath): boolean {
+  return editor.countComments(editor.remove(text, path)) < editor.countComments(text);
+}
+
 export function setValue(editor: Editor, text: string, path: KeyPath, value: unknown): string {
   const before = editor.parse(text);
   if (isDeepStrictEqual(valueAt(before, path), value)) return text;
   return checked(editor, before, editor.set(text, path, value), path, value);
 }
 
-/** Removes a value, then the containers around it that are left empty and that `original` did not have. */
+/** Like `setValue`, but key by key where a table is already there, so that the comments in it stay. */
+export function updateValue(editor: Editor, text: string, path: KeyPath, value: unknown): string {
+  const before = editor.parse(text);
+  const existing = valueAt(before, path);
+  if (!isTable(existing) || !isTable(value)) return setValue(editor, text, path, value);
+  const updated = Object.keys(value).reduce(
+    (edited, key) => updateValue(editor, edited, [...path, key], value[key]),
+    text,
+  );
+  const dropped = Object.keys(existing).filter((key) => !(key in value));
+  return dropped.reduce((edited, key) => removeValue(editor, edited, [...path, key], before), updated);
+}
+
+/** Removes a value, then each container around it that holds nothing, not even a comment, and that `original` lacked. */
 export function removeValue(editor: Editor, text: string, path: KeyPath, original: Table): string {
   const before = editor.parse(text);
   if (valueAt(before, path) === undefined) return text;
@@ -51,7 +69,6 @@ export function removeValue(editor: Editor, text: string, path: KeyPath, origina
   const siblings = typeof last === 'number' && (valueAt(before, parent) as unknown[]).toSpliced(last, 1);
   checked(editor, before, edited, siblings ? parent : path, siblings || undefined);
   const isOurs = parent.length > 0 && valueAt(original, parent) === undefined;
-  return isOurs && isEmpty(valueAt(editor.parse(edited), parent))
-    ? removeValue(editor, edited, parent, original)
-    : edited;
+  const isPrunable = isOurs && isEmpty(valueAt(editor.parse(edited), parent));
+  return isPrunable && !holdsComments(editor, edited, parent) ? removeValue(editor, edited, parent, original) : edited;
 }

@@ -12,6 +12,7 @@ export interface Editor {
   set(text: string, path: KeyPath, value: unknown): string;
   /** The value must exist. */
   remove(text: string, path: KeyPath): string;
+  countComments(text: string): number;
 }
 
 export function isTable(value: unknown): value is Table {

@@ -1,4 +1,4 @@
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { ConfigSyntaxError, type Editor, isTable, type KeyPath, nest } from './editor';
 import { appendLines, blankingBom, lineNumberAt, lineStart, newlineOf, splice } from './text';
 
@@ -120,6 +120,12 @@ function removeMember(text: string, member: Node, container: Node): string {
   return cuts.toSorted(([a], [b]) => b - a).reduce((edited, [from, to]) => splice(edited, from, to), text);
 }
 
+function countComments(text: string): number {
+  let count = 0;
+  visit(text, { onComment: () => void count++ });
+  return count;
+}
+
 export function jsonEditor(dialect: Dialect): Editor {
   function remove(text: string, path: KeyPath): string {
     const root = parseRoot(text, dialect);
@@ -141,5 +147,6 @@ export function jsonEditor(dialect: Dialect): Editor {
     },
     set: (text, path, value) => setValue(text, parseRoot(text, dialect), path, value),
     remove,
+    countComments,
   };
 }

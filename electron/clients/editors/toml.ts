@@ -1,7 +1,7 @@
 import { type AST, getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
 import { messageOf } from '@shared/errors';
 import { ConfigSyntaxError, type Editor, isTable, type KeyPath, nest, type Table } from './editor';
-import { appendLines, blankingBom, cutLines, newlineOf, splice } from './text';
+import { appendLines, blankingBom, cutLines, lineEnd, newlineOf, splice } from './text';
 
 interface Member {
   path: KeyPath;
@@ -40,6 +40,10 @@ function renderValue(value: unknown): string {
   return isTable(value) ? `{ ${renderPairs(value).join(', ')} }` : JSON.stringify(value);
 }
 
+const renderPath = (path: KeyPath): string => path.map(renderKey).join('.');
+const renderTable = (path: KeyPath, table: Table): string =>
+  [`[${renderPath(path)}]`, ...renderPairs(table)].join('\n');
+
 function cutMember(text: string, node: Member['node']): string {
   const [start, end] = node.range;
   if (node.parent.type !== 'TOMLInlineTable') return cutLines(text, start, end, node.type === 'TOMLTable' ? 2 : 1);
@@ -53,17 +57,8 @@ function remove(text: string, path: KeyPath): string {
   return member ? remove(cutMember(text, member.node), path) : text;
 }
 
-/** Only tables are ever set, each as a whole. */
-function set(original: string, path: KeyPath, value: unknown): string {
-  const table = [`[${path.map(renderKey).join('.')}]`, ...renderPairs(value as Table)].join('\n');
-  const [own, ...others] = allMembers(original).filter(
-    (member) => member.node.type === 'TOMLTable' && startsWith(member.path, path),
-  );
-  if (own && others.length === 0) {
-    return splice(original, ...own.node.range, table.replaceAll('\n', newlineOf(original)));
-  }
-  const text = remove(original, path);
-  // An inline table is closed: a later header that adds to it stops the whole file from loading.
+/** Adds a pair to the innermost inline table on `path`, if there is one. */
+function addInline(text: string, path: KeyPath, value: unknown): string | undefined {
   for (const { path: at, node } of allMembers(text).toReversed()) {
     if (node.type !== 'TOMLKeyValue' || node.value.type !== 'TOMLInlineTable' || !startsWith(path, at)) continue;
     const [first] = node.value.body;
@@ -71,11 +66,51 @@ function set(original: string, path: KeyPath, value: unknown): string {
     const offset = first ? first.range[0] : node.value.range[0] + 1;
     return splice(text, offset, offset, first ? `${pair}, ` : pair);
   }
-  return appendLines(text, table);
+  return undefined;
+}
+
+/** Adds a pair on a line of its own, after the others of its table, which may be written with dotted keys. */
+function addLine(text: string, path: KeyPath, value: unknown): string {
+  const parent = path.slice(0, -1);
+  const headerOf = ({ node }: Member): KeyPath => {
+    const table = node.type === 'TOMLTable' ? node : node.parent;
+    return table.type === 'TOMLTable' ? table.resolvedKey : [];
+  };
+  const last = allMembers(text).findLast(
+    (member) =>
+      member.node.parent.type !== 'TOMLInlineTable' &&
+      startsWith(member.path, parent) &&
+      startsWith(parent, headerOf(member)),
+  );
+  if (!last) return appendLines(text, renderTable(parent, nest(path.slice(-1), value) as Table));
+  const at = lineEnd(text, last.node.range[1]);
+  return splice(
+    text,
+    at,
+    at,
+    `${newlineOf(text)}${renderPath(path.slice(headerOf(last).length))} = ${renderValue(value)}`,
+  );
+}
+
+function set(original: string, path: KeyPath, value: unknown): string {
+  const [own, ...others] = allMembers(original).filter((member) => startsWith(member.path, path));
+  const isPair = own?.node.type === 'TOMLKeyValue' && own.path.length === path.length;
+  if (isPair) return splice(original, ...(own.node as AST.TOMLKeyValue).value.range, renderValue(value));
+  const isOneTable = own?.node.type === 'TOMLTable' && others.every(({ node }) => node.type !== 'TOMLTable');
+  if (isOneTable && isTable(value)) {
+    return splice(original, ...own.node.range, renderTable(path, value).replaceAll('\n', newlineOf(original)));
+  }
+  const text = remove(original, path);
+  // An inline table is closed: a later header that adds to it stops the whole file from loading.
+  return (
+    addInline(text, path, value) ??
+    (isTable(value) ? appendLines(text, renderTable(path, value)) : addLine(text, path, value))
+  );
 }
 
 export const tomlEditor: Editor = {
   parse: (text) => structuredClone(getStaticTOMLValue(parseProgram(text))),
   set,
   remove,
+  countComments: (text) => parseProgram(text).comments.length,
 };

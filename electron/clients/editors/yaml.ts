@@ -1,14 +1,17 @@
 import {
+  CST,
   type Document,
   isMap,
   isScalar,
+  Lexer,
   type Pair,
   type ParsedNode,
   parseDocument,
   stringify,
   type YAMLMap,
 } from 'yaml';
-import { ConfigSyntaxError, type Editor, type KeyPath, nest } from './editor';
+import { messageOf } from '@shared/errors';
+import { ConfigSyntaxError, type Editor, type KeyPath, nest, type Table } from './editor';
 import { appendLines, cutLines, lineEnd, lineStart, newlineOf, splice } from './text';
 
 type Member = Pair<ParsedNode, ParsedNode | null>;
@@ -17,9 +20,18 @@ function parseYaml(text: string): Document.Parsed {
   const document = parseDocument(text);
   const [error] = document.errors;
   if (error) throw new ConfigSyntaxError(error.message.replace(/:?\n[^]*/, ''));
-  if (!isMap(document.contents) && document.toJS() !== null)
+  if (!isMap(document.contents) && valueOf(document) !== null)
     throw new ConfigSyntaxError('the top level is not an object');
   return document;
+}
+
+/** Only this step finds an alias that has no anchor. */
+function valueOf(document: Document): Table | null {
+  try {
+    return document.toJS();
+  } catch (error) {
+    throw error instanceof ReferenceError ? new ConfigSyntaxError(messageOf(error)) : error;
+  }
 }
 
 /** The deepest member on `path` that exists, the map that holds it, and the keys left over. */
@@ -82,4 +94,9 @@ function remove(text: string, path: KeyPath): string {
   return splice(text, start, end + (/^\s*,/.exec(text.slice(end))?.[0].length ?? 0));
 }
 
-export const yamlEditor: Editor = { parse: (text) => parseYaml(text).toJS() ?? {}, set, remove };
+export const yamlEditor: Editor = {
+  parse: (text) => valueOf(parseYaml(text)) ?? {},
+  set,
+  remove,
+  countComments: (text) => [...new Lexer().lex(text)].filter((token) => CST.tokenType(token) === 'comment').length,
+};

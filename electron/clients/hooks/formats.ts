@@ -56,14 +56,25 @@ export interface HookCall {
   mustNotAsk: boolean;
 }
 
+function runnerFormat(payload: Payload): Format | undefined {
+  if ('cursor_version' in payload || 'workspace_roots' in payload) return cursor;
+  if (typeof payload.timestamp === 'number') return copilot;
+  return typeof payload.timestamp === 'string' ? vscodeOrCopilot : undefined;
+}
+
+/** The clients that may have sent `payload`, if the hook's own is not among them. */
+export function strangersRunning(client: string, payload: Payload): string[] | undefined {
+  const format = SHARED_FILES.includes(client) && runnerFormat(payload);
+  if (!format) return undefined;
+  const runners = format === cursor ? ['cursor'] : ['copilot-cli', 'vscode'];
+  return runners.includes(client) ? undefined : runners;
+}
+
 function chooseFormat(name: string, payload: Payload): Format {
   const client = ALIASES.get(name) ?? name;
   const own = FORMATS.get(client);
   if (!own) throw new Error(`${name} has no hooks. The clients with hooks are ${[...FORMATS.keys()].join(', ')}.`);
-  if (!SHARED_FILES.includes(client)) return own;
-  if ('cursor_version' in payload || 'workspace_roots' in payload) return cursor;
-  if (typeof payload.timestamp === 'number') return copilot;
-  return typeof payload.timestamp === 'string' ? vscodeOrCopilot : own;
+  return (SHARED_FILES.includes(client) && runnerFormat(payload)) || own;
 }
 
 const texts = (...values: unknown[]): string[] =>

@@ -1,5 +1,5 @@
 import { sessionStart, stop } from './events';
-import { type Payload, understand } from './formats';
+import { type Payload, strangersRunning, understand } from './formats';
 import { logProblem } from './log';
 
 /** For a client that never closes our stdin. */
@@ -30,7 +30,9 @@ const asciiJson = (value: object): string =>
 export async function runHook(client = '', event = ''): Promise<void> {
   try {
     if (event !== 'session-start' && event !== 'stop') throw new Error('Usage: hook CLIENT session-start|stop');
-    const call = understand(client, await readPayload());
+    const payload = await readPayload();
+    const [call, strangers] = [understand(client, payload), strangersRunning(client, payload)];
+    if (strangers && (await import('./strangers')).lackOurTools(strangers, client, call.folders)) return;
     const answer = await (event === 'stop' ? stop(call) : sessionStart(call, client));
     if (answer) process.stdout.on('error', logProblem).write(`${asciiJson(answer)}\n`);
   } catch (error) {

@@ -1,8 +1,8 @@
-import { stringify } from 'yaml';
 import type { ClientDescription } from '../client-description';
-import { EDITORS, removeValue, setValue } from '../editors/documents';
+import { EDITORS, removeValue, updateValue } from '../editors/documents';
 import { isTable, valueAt } from '../editors/editor';
 import { ENTRY_NAME } from '../launch';
+import { listedEntryPart } from './listed-entry-part';
 import type { Part } from './part';
 import { unlessHollow, withRequired } from './required-values';
 
@@ -15,27 +15,15 @@ function flattened(entry: unknown): unknown {
 
 /** Our MCP server in a client's config. */
 export function entryPart({ format, serversKey, ownFileHeader, required }: ClientDescription, path: string): Part {
+  if (ownFileHeader) return listedEntryPart(path, serversKey, ownFileHeader);
   const editor = EDITORS[format];
-  const keys = [serversKey, ownFileHeader ? 0 : ENTRY_NAME];
-  const read = (text: string): unknown => flattened(valueAt(editor.parse(text), keys));
-  if (ownFileHeader) {
-    return {
-      path,
-      key: serversKey,
-      read,
-      write(text, entry) {
-        const document = { ...ownFileHeader, ...editor.parse(text) };
-        const others = (document[serversKey] as unknown[] | undefined)?.slice(1) ?? [];
-        return stringify({ ...document, [serversKey]: [entry, ...others] }, { lineWidth: 0 });
-      },
-      remove: () => '',
-    };
-  }
+  const keys = [serversKey, ENTRY_NAME];
   return {
     path,
+    name: `entry in ${serversKey}`,
     key: serversKey,
-    read,
-    write: (text, entry) => withRequired(editor, setValue(editor, text, keys, entry), required),
+    read: (text) => flattened(valueAt(editor.parse(text), keys)),
+    write: (text, entry) => withRequired(editor, updateValue(editor, text, keys, entry), required),
     remove: (text, original) =>
       unlessHollow(removeValue(editor, text, keys, editor.parse(original)), original, required),
   };

@@ -1,5 +1,5 @@
 import type { HooksDescription } from '../client-description';
-import { EDITORS, removeValue, setValue } from '../editors/documents';
+import { EDITORS, holdsComments, removeValue, setValue, updateValue } from '../editors/documents';
 import { isTable, type KeyPath, type Table, valueAt } from '../editors/editor';
 import { isHookCommand } from '../launch';
 import type { Part } from './part';
@@ -39,16 +39,19 @@ export function hookPart(clientId: string, hooks: HooksDescription, path: string
   function remove(text: string, original: string): string {
     const found = find(text);
     if (!found) return unlessHollow(text, original, hooks.required);
-    return remove(removeValue(editor, text, found.owned, editor.parse(original)), original);
+    const alone = removeValue(editor, text, found.at, editor.parse(text));
+    const keepsGroup = found.at !== found.owned && holdsComments(editor, alone, found.owned);
+    return remove(keepsGroup ? alone : removeValue(editor, text, found.owned, editor.parse(original)), original);
   }
 
   return {
     path,
+    name: `${event} hook of ${clientId}`,
     key: 'hooks',
     read: (text) => find(text)?.handler,
     write(text, handler) {
       const found = find(text);
-      if (found) return setValue(editor, text, found.at, handler);
+      if (found) return updateValue(editor, text, found.at, handler);
       const item = hooks.grouped ? { hooks: [handler] } : handler;
       return withRequired(editor, setValue(editor, text, [...list, itemsIn(text).length], item), hooks.required);
     },

@@ -1,6 +1,6 @@
 import type { InstructionsFile } from '../client-description';
 import { ConfigSyntaxError } from '../editors/editor';
-import { appendLines, cutLines, newlineOf, splice } from '../editors/text';
+import { appendLines, cutLines, lineEnd, lineStart, newlineOf, splice } from '../editors/text';
 import type { Part } from './part';
 
 const [BEGIN, END] = ['<!-- deckhand:begin -->', '<!-- deckhand:end -->'];
@@ -22,11 +22,18 @@ function blockRange(text: string): [number, number] | undefined {
   return [start, end + END.length];
 }
 
+/** Text can share a line with a marker: `>>` appends there if the file had no final line break. */
+function withoutBlock(text: string, start: number, end: number): string {
+  const beside = text.slice(lineStart(text, start), start) + text.slice(end, lineEnd(text, end));
+  return beside.trim() ? splice(text, start, end) : cutLines(text, start, end);
+}
+
 /** Our block in a Markdown file that the client gives to its model. */
 export function instructionsPart({ path, frontMatter }: InstructionsFile): Part<string> {
   const heading = frontMatter ? `---\n${frontMatter}\n---\n` : '';
   return {
     path,
+    name: 'block',
     read(text) {
       const range = blockRange(text);
       return (
@@ -45,7 +52,7 @@ export function instructionsPart({ path, frontMatter }: InstructionsFile): Part<
     },
     remove(text) {
       const range = blockRange(text);
-      const rest = range ? cutLines(text, ...range) : text;
+      const rest = range ? withoutBlock(text, ...range) : text;
       return rest === heading ? '' : rest;
     },
   };

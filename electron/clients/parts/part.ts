@@ -4,6 +4,8 @@ import { ConfigSyntaxError } from '../editors/editor';
 /** One thing of ours in one file. A missing file is passed as an empty text. */
 export interface Part<Value = unknown> {
   path: string;
+  /** Two clients whose parts have the same name and file share that part. */
+  name: string;
   /** The top-level key that it lies under, in a file that has keys. */
   key?: string;
   read(text: string): Value | undefined;
