@@ -5,10 +5,14 @@ import { clientById } from './catalog';
 import { commit } from './commit';
 import { Draft } from './draft';
 import { filePreview } from './file-preview';
+import { isProjectGone } from './moved-projects';
 import { notesFor, notesOnLeaving } from './notes';
 import { type FileChange, type Plan, planChange } from './plan';
 import { fingerprintOf, installs } from './records';
+import { sharersOf } from './sharing';
+import { partsAt } from './sites';
 import { clientStatuses } from './status';
+import { choicesAt } from './wishes';
 
 /** Of each file, how much of its fingerprint a preview carries. */
 const MARK_LENGTH = 12;
@@ -40,11 +44,22 @@ export function previewChanges(requests: ChangeRequest[]): ChangePreview[] {
   });
 }
 
+/** A shared entry may have been written last for the client that leaves, so the others first note what it says. */
+function carryOut(plan: Plan): string | undefined {
+  const draft = new Draft();
+  const isLeaving = !plan.install && !isProjectGone(plan.site);
+  for (const sharer of isLeaving ? sharersOf(plan.site, partsAt(plan.site).entry, draft) : []) {
+    const choices = sharer.choices && choicesAt(sharer.site, partsAt(sharer.site), draft);
+    if (choices) installs.set(siteKey(sharer.site), { ...sharer, choices });
+  }
+  return commit(plan);
+}
+
 /** Backs the files up and makes the previewed change. Returns the backup's folder, if a file changed. */
 export function applyChange(request: ChangeRequest, fingerprint: string): string | undefined {
   const plan = planChange(request, new Draft());
   const unseen = plan.files.filter((file) => !fingerprint.includes(markOf(file)));
-  if (unseen.length === 0) return commit(plan);
+  if (unseen.length === 0) return carryOut(plan);
   throw new DeckhandError(
     'CLIENT_CONFIG_CHANGED',
     `${unseen.map(({ path }) => path).join(' and ')} changed after the preview, so nothing was written.`,
@@ -68,7 +83,7 @@ export function holdsAnything(site: Site): boolean {
 export function disconnectAll(): ErrorInfo[] {
   const problems = clientStatuses().flatMap((status) => {
     try {
-      commit(planChange({ ...siteOf(status), action: 'disconnect' }, new Draft()));
+      carryOut(planChange({ ...siteOf(status), action: 'disconnect' }, new Draft()));
       return [];
     } catch (error) {
       return [describeError(error)];

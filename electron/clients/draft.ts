@@ -79,6 +79,11 @@ export class Draft {
     this.changedInstalls.set(siteKey(site), install);
   }
 
+  /** Also true once a planned change has dropped the record. */
+  hasRecordOf(site: Site): boolean {
+    return this.changedInstalls.has(siteKey(site)) || installs.get(siteKey(site)) !== undefined;
+  }
+
   installs(): Install[] {
     const untouched = installs.all().filter(({ site }) => !this.changedInstalls.has(siteKey(site)));
     return [...untouched, ...[...this.changedInstalls.values()].flatMap((install) => install ?? [])];

@@ -47,7 +47,9 @@ function candidatesFor(root: string): string[] {
 function holds(root: string, { site, choices }: Install): boolean {
   const moved = { ...site, root };
   try {
-    if (installs.get(siteKey(moved))) return false;
+    const { config, otherConfig, formerConfig } = clientById(site.id).project ?? {};
+    const hasConfig = [config, otherConfig, formerConfig?.path].some((path) => path && existsSync(join(root, path)));
+    if (!hasConfig || installs.get(siteKey(moved))) return false;
     const { entry, formerEntry } = partsAt(moved);
     return [entry, formerEntry].some((part) => part && suits(new Draft().read(part), moved, choices));
   } catch {

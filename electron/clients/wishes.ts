@@ -47,16 +47,18 @@ function entryAt({ entry, formerEntry }: SiteParts, draft: Draft): unknown {
   return draft.read(entry) ?? (former && JSON.parse(JSON.stringify(former).replaceAll('${env:', '${')));
 }
 
+const entryChoices = ({ transport, servers, workspace }: Choices): Partial<Choices> => ({
+  transport,
+  servers,
+  workspace,
+});
+
 /** Clients that share an entry share what it says, whichever of them it was last written for. */
 function withSharedChoices(site: Site, own: Choices, parts: SiteParts, draft: Draft): Choices {
-  const sharers = sharersOf(site, parts.entry, draft);
-  if (sharers.length === 0) return own;
-  const theirs = sharers.map(({ choices: { transport, servers, workspace } }) => ({
-    ...own,
-    transport,
-    servers,
-    workspace,
-  }));
+  const theirs = sharersOf(site, parts.entry, draft).flatMap(({ choices }) =>
+    choices ? { ...own, ...entryChoices(choices) } : [],
+  );
+  if (theirs.length === 0) return own;
   return [own, ...theirs].find((choices) => suits(draft.read(parts.entry), site, choices)) ?? own;
 }
 
@@ -96,9 +98,8 @@ export function choicesAt(site: Site, parts: SiteParts, draft: Draft): Choices |
 /** For a client that joins another's entry, which should stay as that one has it. */
 export function entryChoicesOfSharer(site: Site, parts: SiteParts, draft: Draft): Partial<Choices> | undefined {
   const [sharer] = sharersOf(site, parts.entry, draft);
-  if (!sharer) return undefined;
-  const { transport, servers, workspace } = choicesAt(sharer.site, partsAt(sharer.site), draft) ?? sharer.choices;
-  return { transport, servers, workspace };
+  const choices = sharer && (choicesAt(sharer.site, partsAt(sharer.site), draft) ?? sharer.choices);
+  return choices && entryChoices(choices);
 }
 
 const removals = (parts: (Part | undefined)[]): Wish[] => parts.flatMap((part) => (part ? [[part, undefined]] : []));

@@ -39,7 +39,7 @@ test.runIf(onLinux)('connect all, change options, repair, undo and disconnect al
   await expectAccessible(page);
   await apply();
   for (const name of ['Claude Code', 'Gemini CLI', 'Antigravity'])
-    await row(name).getByText('Connected: 10 tools').waitFor();
+    await row(name).getByText('Connected: 11 tools').waitFor();
 
   await press('Options', row('Claude Code'));
   await dialog.getByRole('switch', { name: 'Memory hooks' }).click();
@@ -47,13 +47,13 @@ test.runIf(onLinux)('connect all, change options, repair, undo and disconnect al
   await dialog.getByLabel('docs').uncheck();
   await dialog.getByText('"coder,memory"').waitFor();
   await apply();
-  await row('Claude Code').getByText('Connected: 7 tools').waitFor();
+  await row('Claude Code').getByText('Connected: 8 tools').waitFor();
   expect(existsSync(join(box.home, '.claude/settings.json'))).toBe(false);
 
   await press('Undo', row('Claude Code'));
   await apply();
   await press('Verify', row('Claude Code'));
-  await row('Claude Code').getByText('Connected: 10 tools').waitFor();
+  await row('Claude Code').getByText('Connected: 11 tools').waitFor();
   expect(read(box.home, '.claude/settings.json')).toContain('SessionStart');
 
   writeFiles(box.home, { '.claude.json': '{}' });

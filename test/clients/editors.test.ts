@@ -100,7 +100,7 @@ describe.each([
   [
     'JSON',
     jsonFiles(fc.tuple(table, servers).map(([rest, all]) => ({ ...rest, servers: all }))),
-    [[partOf('vscode'), ENTRY]],
+    [[entryPart({ ...clientById('vscode'), serversKey: 'servers' }, 'config'), ENTRY]],
   ],
   ['TOML', tomlFiles, [[partOf('codex'), ENTRY]]],
   ['YAML', yamlFiles, [[partOf('goose'), ENTRY]]],

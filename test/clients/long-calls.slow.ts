@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -38,6 +39,7 @@ test.runIf(onLinux)(
   'each real client waits for a long command, and for one that is approved late',
   { timeout: 1_500_000 },
   async (context) => {
+    setMaxListeners(0, context.signal);
     const box = sandbox();
     const [free, asking] = [[], []] as Awaited<ReturnType<typeof connected>>[][];
     for (const id of IDS) {

@@ -31,14 +31,14 @@ test.each([
   ['zed', windows, 'D:\\Roaming\\Zed\\settings.json'],
   ['goose', mac, '/Users/u/.config/goose/config.yaml'],
   ['goose', windows, 'D:\\Roaming\\Block\\goose\\config\\config.yaml'],
-  ['vscode', linux, '/xdg/Code/User/mcp.json'],
+  ['vscode', { ...mac, env: { COPILOT_HOME: '/c' } }, '/c/mcp-config.json'],
 ])('%s keeps its config where the vendor says (%#)', (id, machine, path) => {
   expect(clientById(id).user(machine).config).toBe(path);
 });
 
 test.each([
   ['claude-code', '.claude/.config.json'],
-  ['vscode', '.config/Code - Insiders/User/mcp.json'],
+  ['windsurf', '.config/devin/mcp_config.json'],
   ['zed', '.var/app/dev.zed.Zed/config/zed/settings.json'],
 ])('%s is found in its less usual place, %s', (id, path) => {
   const home = writeFiles(scratchFolder(), { [path]: '{}' });

@@ -68,7 +68,6 @@ export const RECIPES: Record<string, Recipe> = {
   opencode: {
     program: `opencode-${target}/bin/opencode`,
     files: () => ({
-      '.config/opencode/AGENTS.md': 'Be brief.\n',
       '.config/opencode/opencode.json': JSON.stringify({
         provider: { mock: { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${MOCK}/v1` }, models: { m: {} } } },
       }),

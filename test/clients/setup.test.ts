@@ -33,7 +33,7 @@ test.runIf(onLinux)('all sixteen answer a handshake, and removal gives back ever
   writeFiles(box.home, MINE);
   const before = snapshot(box.home);
   const { code, stdout, stderr } = await box.setup(named(...CLIENTS.map(({ id }) => id)));
-  expect([code, stderr, stdout.match(/answered with 10 tools/g)?.length]).toEqual([0, '', 16]);
+  expect([code, stderr, stdout.match(/answered with 11 tools/g)?.length]).toEqual([0, '', 16]);
 
   const { command, args, env } = readJson(box.home, '.claude.json').mcpServers.deckhand;
   expect([isAbsolute(command), isAbsolute(args[0]), env]).toEqual([true, true, { DECKHAND_HOME: box.data }]);
@@ -130,15 +130,15 @@ test.runIf(onLinux)(
       '.junie/mcp/mcp.json': Buffer.from('\uFEFF{}', 'utf16le'),
       '.gemini/settings.json': '{"a": 1,}',
     };
-    writeFiles(box.home, { ...broken, '.kiro/settings/keep': '', '.config/Code/User/keep': '' });
+    writeFiles(box.home, { ...broken, '.kiro/settings/keep': '', '.copilot/config.json': '{}' });
     symlinkSync('nowhere', join(box.home, '.kiro/settings/mcp.json'));
-    symlinkSync('mcp.json', join(box.home, '.config/Code/User/mcp.json'));
+    symlinkSync('mcp-config.json', join(box.home, '.copilot/mcp-config.json'));
     const before = snapshot(box.home);
     writeFiles(box.home, { '.cursor/mcp.json': ' \n' });
 
     const { code, stderr } = await box.setup();
     expect(code).toBe(1);
-    for (const path of [...Object.keys(broken), '.kiro/settings/mcp.json', '.config/Code/User/mcp.json']) {
+    for (const path of [...Object.keys(broken), '.kiro/settings/mcp.json', '.copilot/mcp-config.json']) {
       expect(stderr).toContain(join(box.home, path));
     }
     expect(read(box.home, '.cursor/mcp.json')).toContain('"deckhand"');
@@ -206,7 +206,7 @@ test.runIf(onLinux)(
       const entry = readJson(box.home, file).mcpServers.deckhand;
       const agent = await connectEntry({ ...entry, env: { HOME: box.home, ...entry.env }, cwd: box.home });
       expect((await agent.call('get_capabilities')).workspace_root).toBe(root);
-      expect((await agent.client.listTools()).tools).toHaveLength(4);
+      expect((await agent.client.listTools()).tools).toHaveLength(5);
     }
     expect((await box.setup(['--servers', 'coder,mail'])).stderr).toContain('docs, coder, memory');
   },
@@ -301,10 +301,11 @@ test('an HTTP entry holds a reference to the token, and no host that only the re
   const root = box.repository();
   await box.run(['deckhand', 'workspace', 'add', root]);
   const print = (id: string) => box.setup(['--print-config', '--transport', 'http', ...named(id)]);
-  expect(JSON.parse((await print('vscode')).stdout).servers.deckhand).toEqual({
+  expect(JSON.parse((await print('vscode')).stdout).mcpServers.deckhand).toEqual({
     type: 'http',
     url: 'http://127.0.0.1:3000/mcp',
-    headers: { Authorization: 'Bearer ${env:DECKHAND_TOKEN}' },
+    headers: { Authorization: 'Bearer ${DECKHAND_TOKEN}' },
+    timeout: 3_600_000,
   });
   expect((await print('zed')).stderr).toContain('Use stdio');
   writeFiles(root, { '.handover.yml': 'serve:\n  http:\n    host: elsewhere.invalid\n' });
@@ -318,7 +319,9 @@ test('an HTTP entry holds a reference to the token, and no host that only the re
 test.runIf(onLinux)("an entry names the data folder, so that a client's own XDG_DATA_HOME cannot move it", async () => {
   const box = user();
   const { stdout } = await box.setup(['--print-config', ...named('vscode')], { env: { DECKHAND_HOME: undefined } });
-  expect(JSON.parse(stdout).servers.deckhand.env).toEqual({ DECKHAND_HOME: join(box.home, '.local/share/deckhand') });
+  expect(JSON.parse(stdout).mcpServers.deckhand.env).toEqual({
+    DECKHAND_HOME: join(box.home, '.local/share/deckhand'),
+  });
 });
 
 test("Claude Code's hooks on Windows name their shell", () => {
@@ -331,7 +334,7 @@ test('Cline starts the server in no project, and an entry that it has nested is 
   const file = '.cline/data/settings/cline_mcp_settings.json';
   await box.setup(named('cline'));
   const { timeout, ...transport } = readJson(box.home, file).mcpServers.deckhand;
-  expect([timeout, transport.cwd]).toEqual([300, box.home]);
+  expect([timeout, transport.cwd]).toEqual([3600, box.home]);
   const deckhand = { timeout, transport: { type: 'stdio', ...transport } };
   writeFiles(box.home, { [file]: JSON.stringify({ mcpServers: { deckhand } }) });
   expect((await box.doctor()).results).toEqual({ Cline: 'connected' });

@@ -1,10 +1,17 @@
-import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { type RunOptions, sandbox } from '../support/sandbox';
 
 export const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
 export const readJson = (...path: string[]) => JSON.parse(read(...path));
 export const named = (...ids: string[]) => ids.flatMap((id) => ['--client', id]);
+
+/** Replaces text in a file as a person would, and fails if it is not there. */
+export function change(path: string, from: string | RegExp, to: string) {
+  expect(read(path)).toMatch(from);
+  writeFileSync(path, read(path).replace(from, to));
+}
 
 /** Every file and folder under `root`, with each file's text and mode. */
 export function snapshot(root: string) {
@@ -30,5 +37,13 @@ export function user() {
     const { clients } = JSON.parse(stdout);
     return { code, clients, results: Object.fromEntries(clients.map(({ name, result }: any) => [name, result])) };
   }
-  return { ...box, setup, doctor };
+  /** Leaves in our records only what the first release wrote. */
+  function ageRecords() {
+    const folder = join(box.data, 'clients/installs');
+    for (const name of readdirSync(folder)) {
+      const { site, choices } = readJson(folder, name).value;
+      writeFileSync(join(folder, name), JSON.stringify({ version: 1, value: { site, choices } }));
+    }
+  }
+  return { ...box, setup, doctor, ageRecords };
 }
