@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { bearer, type ClientDescription, type ClientFiles, plainStdio } from '../client-description';
-import { inAppData, inHome, type Machine } from '../machine';
+import { inAppData, inHome, type Machine, pathInUse } from '../machine';
 
 /** The folder of Devin Local, which follows Windsurf's Cascade. */
 function inDevin(machine: Machine, name: string): string {
@@ -11,7 +11,8 @@ const inCascade = (machine: Machine, name: string): string => inHome(machine, '.
 
 function userFiles(machine: Machine): ClientFiles {
   const [cascade, devin] = [inCascade(machine, 'mcp_config.json'), inDevin(machine, 'mcp_config.json')];
-  const config = existsSync(inDevin(machine, '')) && !existsSync(cascade) ? devin : cascade;
+  const hasOnlyDevin = existsSync(inDevin(machine, '')) && !existsSync(inCascade(machine, ''));
+  const config = hasOnlyDevin ? devin : pathInUse(cascade, devin);
   const rules = [{ path: inCascade(machine, 'memories/global_rules.md') }, { path: inDevin(machine, 'AGENTS.md') }];
   return { config, instructions: config === devin ? rules.toReversed() : rules };
 }
@@ -21,7 +22,6 @@ export const windsurf: ClientDescription = {
   name: 'Windsurf',
   user: userFiles,
   markers: (machine) => [inCascade(machine, ''), inDevin(machine, '')],
-  program: 'devin',
   tellsProject: 'unknown',
   format: 'json',
   serversKey: 'mcpServers',
