@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import { siteKey } from '@shared/client-sites';
 import type { Site } from '@shared/contract/clients';
 import { systemCodeOf } from '@shared/errors';
+import { lazy } from '@shared/lazy';
 import { ancestors } from '@/platform/paths';
 import { readExactText, writeTarget } from '@/platform/text-files';
 import { ENTRY_NAME } from './launch';
@@ -27,12 +28,6 @@ function hardLinkId(path: string): string | undefined {
   return stats?.isFile() && stats.nlink > 1 ? `${stats.dev}:${stats.ino}` : undefined;
 }
 
-/** One name for a file, however many links of either kind lead to it. */
-export function fileId(path: string): string {
-  const real = realPathOf(path);
-  return hardLinkId(real) ?? real;
-}
-
 /** For a file that cannot be parsed. Without its zero bytes, UTF-16 reads as ASCII. */
 function namesUs(path: string): boolean {
   try {
@@ -48,17 +43,29 @@ export const isLinked = (path: string): boolean => writeTarget(path) !== path ||
 /** The files and records as they would be after some planned changes, since clients can share a file. */
 export class Draft {
   private readonly files = new Map<string, FileState>();
-  private readonly changedInstalls = new Map<string, Install | undefined>();
+  private readonly ids = new Map<string, string>();
+  private readonly records = lazy(
+    () => new Map<string, Install | undefined>(installs.all().map((install) => [siteKey(install.site), install])),
+  );
+
+  /** One name for a file, however many links of either kind lead to it. */
+  idOf(path: string): string {
+    const id = this.ids.get(path) ?? hardLinkId(realPathOf(path)) ?? realPathOf(path);
+    this.ids.set(path, id);
+    return id;
+  }
 
   get(path: string): FileState {
-    const [id, real] = [fileId(path), realPathOf(path)];
-    const state = this.files.get(id) ?? { text: readExactText(real), original: originals.get(real) };
-    this.files.set(id, state);
+    const known = this.files.get(this.idOf(path));
+    if (known) return known;
+    const real = realPathOf(path);
+    const state = { text: readExactText(real), original: originals.get(real) };
+    this.set(path, state);
     return state;
   }
 
   set(path: string, state: FileState): void {
-    this.files.set(fileId(path), state);
+    this.files.set(this.idOf(path), state);
   }
 
   read<Value>(part: Part<Value>): Value | undefined {
@@ -76,16 +83,15 @@ export class Draft {
   }
 
   setInstall(site: Site, install: Install | undefined): void {
-    this.changedInstalls.set(siteKey(site), install);
+    this.records().set(siteKey(site), install);
   }
 
   /** Also true once a planned change has dropped the record. */
   hasRecordOf(site: Site): boolean {
-    return this.changedInstalls.has(siteKey(site)) || installs.get(siteKey(site)) !== undefined;
+    return this.records().has(siteKey(site));
   }
 
   installs(): Install[] {
-    const untouched = installs.all().filter(({ site }) => !this.changedInstalls.has(siteKey(site)));
-    return [...untouched, ...[...this.changedInstalls.values()].flatMap((install) => install ?? [])];
+    return [...this.records().values()].flatMap((install) => install ?? []);
   }
 }

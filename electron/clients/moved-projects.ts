@@ -6,9 +6,10 @@ import { DeckhandError } from '@shared/errors';
 import { ancestors } from '@/platform/paths';
 import { realFolder } from '@/platform/project-roots';
 import { readSettings } from '@/platform/settings';
+import { latestBackup } from './backups';
 import { clientById } from './catalog';
 import { Draft } from './draft';
-import { createdFolders, type Install, installs, originals } from './records';
+import { createdFolders, fingerprintOf, type Install, installs, originals } from './records';
 import { allParts, partsAt } from './sites';
 import { suits } from './wishes';
 
@@ -51,7 +52,15 @@ function holds(root: string, { site, choices }: Install): boolean {
     const hasConfig = [config, otherConfig, formerConfig?.path].some((path) => path && existsSync(join(root, path)));
     if (!hasConfig || installs.get(siteKey(moved))) return false;
     const { entry, formerEntry } = partsAt(moved);
-    return [entry, formerEntry].some((part) => part && suits(new Draft().read(part), moved, choices));
+    const draft = new Draft();
+    // In a home folder, the user's own config lies where a project's would.
+    if (draft.idOf(entry.path) === draft.idOf(partsAt({ id: site.id, scope: 'user' }).entry.path)) return false;
+    // The backup knows it even if Node or Deckhand has moved since.
+    const written = latestBackup(site)?.files.map(({ afterFingerprint }) => afterFingerprint) ?? [];
+    return [entry, formerEntry].some((part) => {
+      const found = part && draft.read(part);
+      return found && (suits(found, moved, choices) || written.includes(fingerprintOf(draft.get(part.path).text)));
+    });
   } catch {
     // A neighbour that cannot be read is not ours to report.
     return false;

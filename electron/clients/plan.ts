@@ -6,7 +6,7 @@ import { readSettings } from '@/platform/settings';
 import { workspaceFolder } from '@/platform/workspaces';
 import { latestBackup } from './backups';
 import { clientById } from './catalog';
-import { type Draft, fileId, type FileState, isLinked, realPathOf } from './draft';
+import { type Draft, type FileState, isLinked, realPathOf } from './draft';
 import { editFile, type Wish } from './file-edits';
 import { isProjectGone, requireProject } from './moved-projects';
 import { inFile, type Part } from './parts/part';
@@ -33,12 +33,10 @@ export interface Plan {
   undoes?: string;
 }
 
-const isIn = (part: Part, path: string): boolean => fileId(part.path) === fileId(path);
-
 function changesFor(wishes: Wish[], draft: Draft): FileChange[] {
   const byFile = new Map<string, { path: string; wishes: Wish[] }>();
   for (const wish of wishes) {
-    const id = fileId(wish[0].path);
+    const id = draft.idOf(wish[0].path);
     const file = byFile.get(id) ?? { path: realPathOf(wish[0].path), wishes: [] };
     byFile.set(id, { ...file, wishes: [...file.wishes, wish] });
   }
@@ -84,6 +82,7 @@ function planUndo(site: Site, parts: SiteParts, draft: Draft): Plan {
     const message = `No change to ${clientById(site.id).name} is on record.`;
     throw new DeckhandError('NOTHING_TO_UNDO', message, 'Disconnect it instead.');
   }
+  const isIn = (part: Part, path: string): boolean => draft.idOf(part.path) === draft.idOf(path);
   const files = backup.files.flatMap(({ path, before: text, original, mode, afterFingerprint }): FileChange[] => {
     const inThisFile = allParts(parts).filter((part) => isIn(part, path));
     const earlier = inThisFile.map((part): Wish => [part, part.read(text ?? '')]);

@@ -91,7 +91,7 @@ function isInstalled(site: Site, { entry }: SiteParts, draft: Draft): boolean {
 }
 
 /** Worked out from the files each time, since clients and people change them behind our back. */
-export function clientStatus(site: Site): ClientStatus {
+export function clientStatus(site: Site, draft = new Draft()): ClientStatus {
   const client = clientById(site.id);
   const status: ClientStatus = {
     ...siteOf(site),
@@ -109,7 +109,7 @@ export function clientStatus(site: Site): ClientStatus {
   };
   try {
     requireProject(site);
-    const [draft, parts] = [new Draft(), partsAt(site)];
+    const parts = partsAt(site);
     status.configPath = parts.entry.path;
     status.offers.instructions = parts.instructions !== undefined;
     const choices = choicesAt(site, parts, draft);
@@ -130,5 +130,6 @@ export function clientStatuses(): ClientStatus[] {
     { id, scope: 'user' },
     ...others.filter((site) => site.id === id),
   ]);
-  return sites.map(clientStatus).toSorted((a, b) => Number(b.detected) - Number(a.detected));
+  const draft = new Draft();
+  return sites.map((site) => clientStatus(site, draft)).toSorted((a, b) => Number(b.detected) - Number(a.detected));
 }

@@ -55,13 +55,16 @@ async function projectSetUp() {
   const box = user();
   const root = box.repository({ '.mcp.json': '{\n  "mcpServers": {}\n}\n' });
   const before = snapshot(root);
-  await box.setup(['--scope', 'project', ...named('claude-code', 'kiro')], { cwd: root });
+  await box.setup(['--scope', 'project', ...named('claude-code', 'kiro', 'cursor')], { cwd: root });
   return { box, root, before };
 }
 
 test('a renamed project is followed, and gets its own bytes back', async () => {
   const { box, root, before } = await projectSetUp();
+  // Its neighbour, the home folder, then holds the same entry in the same file.
+  await box.setup(named('cursor'));
   renameSync(root, join(box.folder, 'renamed'));
+  expect((await box.doctor()).results['Cursor in renamed']).toBe('connected');
   expect((await box.setup(['--remove'])).code).toBe(0);
   expect(snapshot(join(box.folder, 'renamed'))).toEqual(before);
 });
