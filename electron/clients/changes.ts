@@ -6,7 +6,7 @@ import { commit } from './commit';
 import { Draft } from './draft';
 import { filePreview } from './file-preview';
 import { isProjectGone } from './moved-projects';
-import { notesFor, notesOnLeaving } from './notes';
+import { FORGETTING, notesFor, notesOnLeaving } from './notes';
 import { type FileChange, type Plan, planChange } from './plan';
 import { fingerprintOf, installs } from './records';
 import { sharersOf } from './sharing';
@@ -31,12 +31,12 @@ export function previewChanges(requests: ChangeRequest[]): ChangePreview[] {
     const name = siteLabel(clientById(request.id).name, request);
     try {
       const plan = planChange(request, draft);
-      const notes =
-        request.action === 'connect'
-          ? notesFor(plan)
-          : request.action === 'disconnect'
-            ? notesOnLeaving(plan, leaving)
-            : [];
+      const notes = {
+        connect: () => notesFor(plan),
+        disconnect: () => notesOnLeaving(plan, leaving),
+        forget: () => [FORGETTING],
+        undo: () => [],
+      }[request.action]();
       return { name, files: plan.files.map(filePreview), notes, fingerprint: planFingerprint(plan) };
     } catch (error) {
       return { name, files: [], notes: [], error: describeError(error) };

@@ -31,6 +31,8 @@ export function notesFor(plan: Plan): string[] {
   return files.length > 0 ? [...notes, advice] : notes;
 }
 
+export const FORGETTING = 'Do this if the project was deleted. If it was moved, add it as a workspace instead.';
+
 /** Says what stays when a client leaves, because another still relies on it. */
 export function notesOnLeaving({ site }: Plan, draft: Draft): string[] {
   return usedParts(partsAt(site)).flatMap((part) => {

@@ -17,6 +17,7 @@ function Clients({ clients }: { clients: ClientStatus[] }): ReactNode {
   const others = clients.filter((client) => !client.detected && !gone.includes(client));
   const unconnected = installed.filter(({ state }) => state === 'absent');
   const setUp = [...installed, ...gone].filter(({ state }) => state !== 'absent');
+  const repairable = installed.filter(({ state }) => state === 'moved' || state === 'incomplete');
   const connected = installed.filter(({ state }) => state === 'configured');
 
   const rows = (group: ClientStatus[]): ReactNode => (
@@ -46,6 +47,15 @@ function Clients({ clients }: { clients: ClientStatus[] }): ReactNode {
         {setUp.length > 1 && (
           <Button onClick={() => setChange({ title: 'Disconnect every client', action: 'disconnect', clients: setUp })}>
             Disconnect all
+          </Button>
+        )}
+        {repairable.length > 1 && (
+          <Button
+            onClick={() =>
+              setChange({ title: `Repair ${repairable.length} clients`, action: 'connect', clients: repairable })
+            }
+          >
+            Repair all
           </Button>
         )}
         {unconnected.length > 1 && (

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { expectAccessible, goTo, openPage, startPanel } from '../support/panel';
 import { writeFiles } from '../support/sandbox';
 import { onLinux } from '../support/systems';
-import { named, read, readJson, snapshot, user } from './support';
+import { change, named, read, readJson, snapshot, user } from './support';
 
 test.runIf(onLinux)('connect all, change options, repair, undo and disconnect all', async (context) => {
   const box = user();
@@ -69,6 +69,42 @@ test.runIf(onLinux)('connect all, change options, repair, undo and disconnect al
   await box.setup(named('kiro'));
   await row('Kiro').getByText('Configured').waitFor();
   await press('Disconnect all');
-  await apply();
+  await press('Apply change', dialog);
+  // Zed's config cannot be read, so it may still hold an entry.
+  await dialog.getByRole('alert').filter({ hasText: 'zed/settings.json' }).nth(1).waitFor();
   expect(snapshot(box.home)).toEqual(before);
 });
+
+test.runIf(onLinux)(
+  'outdated entries are repaired, and a deleted project is named until it is forgotten',
+  async (context) => {
+    const box = user();
+    const gone = box.repository(undefined, 'old');
+    await box.run(['deckhand', 'workspace', 'add', box.repository()]);
+    await box.setup(['--scope', 'project', ...named('cursor')], { cwd: gone });
+    await box.setup(named('codex', 'zed'));
+    change(join(box.home, '.config/zed/settings.json'), /,\s*"timeout": 3600/, '');
+    change(join(box.home, '.codex/config.toml'), 'tool_timeout_sec = 3600\n', '');
+    rmSync(gone, { recursive: true });
+    const page = await openPage(context, (await startPanel(box)).url);
+    const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+
+    await goTo(page, 'Clients');
+    await page.getByText('lacks the timeout').nth(1).waitFor();
+    await press('Repair all');
+    await page.getByText('2 files change').waitFor();
+    await press('Apply change');
+    await page.getByText('Connected: 11 tools').nth(1).waitFor();
+
+    await goTo(page, 'Settings');
+    await press('Remove…');
+    await press('Remove everything');
+    await page.getByRole('alert').getByText('.cursor/hooks.json').waitFor();
+    expect(await page.getByText('Removed', { exact: true }).count()).toBe(0);
+
+    await goTo(page, 'Clients');
+    await press('Forget');
+    await press('Apply change');
+    await page.getByText('Project not found').waitFor({ state: 'detached' });
+  },
+);

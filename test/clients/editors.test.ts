@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { clientById } from '@/clients/catalog';
-import { EDITORS, removeValue, setValue } from '@/clients/editors/documents';
+import { EDITORS, removeValue, setValue, updateValue } from '@/clients/editors/documents';
 import { editFile } from '@/clients/file-edits';
 import { entryPart } from '@/clients/parts/entry-part';
 import { hookPart } from '@/clients/parts/hook-part';
@@ -41,6 +41,16 @@ test.each([
 ])('an entry written by hand or by the client can be replaced and removed (%#)', (editor, before, after) => {
   expect(editor.parse(setValue(editor, before, PATH, ENTRY))).toMatchObject({ servers: { deckhand: ENTRY } });
   expect(removeValue(editor, before, PATH, {})).toBe(after);
+});
+
+test.each([
+  [toml, '[servers.deckhand]\r\na = 1 # why\r\n\r\n[servers.deckhand.env]\r\nB = "2"', 'a = 1 # why\r\n', 'n = 5\r\n'],
+  [toml, '[servers]\ndeckhand.a = 1 # why\ndeckhand.env.B = "2"\nother = {}\n', '"2"\n', 'deckhand.n = 5\n'],
+  [toml, 'servers.deckhand = { a = 1, env = { B = "2" } } # why', '= { ', 'n = 5, '],
+  [jsonc, '\uFEFF{"servers":{"deckhand":{\n\t"a":1, // why\n\t"env":{"B":"2"}}}}', '{\n', '\t"n": 5,\n'],
+  [yaml, 'servers:\n  deckhand:\n    a: 1 # why\n    env: { B: "2" }\n', '}\n', '    n: 5\n'],
+])('a key is added to an entry, and nothing else in it changes (%#)', (editor, before, place, added) => {
+  expect(updateValue(editor, before, PATH, { a: 1, env: { B: '2' }, n: 5 })).toBe(before.replace(place, place + added));
 });
 
 test('an edit that would change another value is refused', () => {
