@@ -2,6 +2,7 @@ import { siteKey, siteLabel, siteOf } from '@shared/client-sites';
 import type { ChangePreview, ChangeRequest, Site } from '@shared/contract/clients';
 import { DeckhandError, describeError, type ErrorInfo } from '@shared/errors';
 import { clientById } from './catalog';
+import { choicesAt } from './choices';
 import { commit } from './commit';
 import { Draft } from './draft';
 import { filePreview } from './file-preview';
@@ -12,7 +13,6 @@ import { fingerprintOf, installs } from './records';
 import { sharersOf } from './sharing';
 import { partsAt } from './sites';
 import { clientStatuses } from './status';
-import { choicesAt } from './wishes';
 
 /** Of each file, how much of its fingerprint a preview carries. */
 const MARK_LENGTH = 12;

@@ -8,10 +8,10 @@ import { realFolder } from '@/platform/project-roots';
 import { readSettings } from '@/platform/settings';
 import { latestBackup } from './backups';
 import { clientById } from './catalog';
+import { suits } from './choices';
 import { Draft } from './draft';
 import { createdFolders, fingerprintOf, type Install, installs, originals } from './records';
 import { allParts, partsAt } from './sites';
-import { suits } from './wishes';
 
 export const isProjectGone = ({ root }: Site): boolean => root !== undefined && !existsSync(root);
 

@@ -6,6 +6,7 @@ import { readSettings } from '@/platform/settings';
 import { workspaceFolder } from '@/platform/workspaces';
 import { latestBackup } from './backups';
 import { clientById } from './catalog';
+import { choicesAt, DEFAULT_CHOICES, entryChoicesOfSharer, suits } from './choices';
 import { type Draft, type FileState, isLinked, realPathOf } from './draft';
 import { editFile, type Wish } from './file-edits';
 import { isProjectGone, requireProject } from './moved-projects';
@@ -13,7 +14,7 @@ import { inFile, type Part } from './parts/part';
 import { fingerprintOf, type Install, installs } from './records';
 import { sharersOf } from './sharing';
 import { allParts, partsAt, type SiteParts } from './sites';
-import { choicesAt, DEFAULT_CHOICES, entryChoicesOfSharer, suits, wishesFor } from './wishes';
+import { wishesFor } from './wishes';
 
 export interface FileChange {
   /** A real path. */

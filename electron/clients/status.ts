@@ -8,6 +8,7 @@ import { maskSecrets } from '@shared/mask-secrets';
 import { readSettings } from '@/platform/settings';
 import { hasBackup } from './backups';
 import { CLIENTS, clientById } from './catalog';
+import { choicesAt, DEFAULT_CHOICES } from './choices';
 import type { ClientDescription } from './client-description';
 import { Draft } from './draft';
 import type { Table } from './editors/editor';
@@ -17,7 +18,7 @@ import { followMovedProjects, isProjectGone, requireProject } from './moved-proj
 import { installs } from './records';
 import { sharersOf } from './sharing';
 import { partsAt, scopesOf, type SiteParts } from './sites';
-import { choicesAt, DEFAULT_CHOICES, wishesFor } from './wishes';
+import { wishesFor } from './wishes';
 
 export const REPAIR = 'Repair it in the panel, or run `deckhand doctor --fix`.';
 

@@ -30,3 +30,8 @@ export function valueAt(document: Table, path: KeyPath): unknown {
     throw new ConfigSyntaxError(`"${path[depth - 1]}" is not ${typeof key === 'number' ? 'a list' : 'an object'}`);
   }, document);
 }
+
+/** The items at `path`; none if nothing is there. */
+export function listAt(document: Table, path: KeyPath): unknown[] {
+  return valueAt(document, [...path, 0]) === undefined ? [] : (valueAt(document, path) as unknown[]);
+}

@@ -1,6 +1,6 @@
 import type { HooksDescription } from '../client-description';
 import { EDITORS, holdsComments, removeValue, setValue, updateValue } from '../editors/documents';
-import { isTable, type KeyPath, type Table, valueAt } from '../editors/editor';
+import { isTable, type KeyPath, type Table, listAt } from '../editors/editor';
 import { isHookCommand } from '../launch';
 import type { Part } from './part';
 import { unlessHollow, withRequired } from './required-values';
@@ -19,10 +19,7 @@ export function hookPart(clientId: string, hooks: HooksDescription, path: string
   const isOurs = (handler: unknown): handler is Table =>
     isTable(handler) && Object.values(handler).some((line) => isHookCommand(line, clientId));
 
-  function itemsIn(text: string): unknown[] {
-    const document = editor.parse(text);
-    return valueAt(document, [...list, 0]) === undefined ? [] : (valueAt(document, list) as unknown[]);
-  }
+  const itemsIn = (text: string): unknown[] => listAt(editor.parse(text), list);
 
   function find(text: string): Found | undefined {
     for (const [index, item] of itemsIn(text).entries()) {

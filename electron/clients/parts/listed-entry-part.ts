@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseDocument, stringify } from 'yaml';
 import { EDITORS } from '../editors/documents';
-import { isTable, type Table, valueAt } from '../editors/editor';
+import { isTable, type Table, listAt } from '../editors/editor';
 import { newlineOf } from '../editors/text';
 import { ENTRY_NAME } from '../launch';
 import type { Part } from './part';
@@ -11,10 +11,7 @@ const STYLE = { lineWidth: 0 };
 
 /** Our MCP server in a YAML file that we made, as one item of a list. The user may have added servers and comments. */
 export function listedEntryPart(path: string, key: string, header: Table): Part {
-  function itemsIn(text: string): unknown[] {
-    const document = yaml.parse(text);
-    return valueAt(document, [key, 0]) === undefined ? [] : (document[key] as unknown[]);
-  }
+  const itemsIn = (text: string): unknown[] => listAt(yaml.parse(text), [key]);
 
   /** The user may also have renamed it. */
   function indexIn(text: string): number {

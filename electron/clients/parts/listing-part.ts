@@ -1,6 +1,6 @@
 import type { ClientDescription } from '../client-description';
 import { EDITORS, removeValue, setValue } from '../editors/documents';
-import { valueAt } from '../editors/editor';
+import { listAt } from '../editors/editor';
 import type { Part } from './part';
 import { unlessHollow } from './required-values';
 
@@ -13,10 +13,7 @@ export function listingPart(
 ): Part<true> {
   const editor = EDITORS[format];
 
-  function itemsIn(text: string): unknown[] {
-    const document = editor.parse(text);
-    return valueAt(document, [key, 0]) === undefined ? [] : (document[key] as unknown[]);
-  }
+  const itemsIn = (text: string): unknown[] => listAt(editor.parse(text), [key]);
 
   return {
     path,
