@@ -86,6 +86,7 @@ function isVariableInCode({ joint, lead, value, after }: Assignment): boolean {
 function isGenerated({ name, nameKind, bond, value, lead, isQuoted }: Assignment): boolean {
   if (
     nameKind === 'token' &&
+    !value.includes('.') &&
     (WORD_AND_NUMBER.test(value) || ((isQuoted || bond === 'stated') && isUnguessable(value)))
   )
     return true;
@@ -121,6 +122,9 @@ function isSecret(assignment: Assignment, kind: TextKind): boolean {
     if (/^[([]/.test(after) || (EXPRESSION.test(value) && !looksRandom(value))) return false;
     if (kind.syntax === 'code' && isVariableInCode(assignment)) return false;
   }
+  // In code, the `value` of a pair is an expression unless it has quotes.
+  if (!isQuoted && kind.syntax === 'code' && /value *[:=] *$/i.test(assignment.joint) && !looksRandom(value))
+    return false;
   if ((kind.isMadeUp || bond === 'near') && !isUnguessable(value)) return false;
   if (nameKind === 'token' || nameKind === 'key') return isGenerated(assignment);
 

@@ -37,8 +37,8 @@ const JOINTS = [
   // name: string = 'value'
   joint('stated', String.raw`(?:: ?[\w&'[\]|?. ]{2,30}?| string|\[\]) ?= ?(?:SecretStr\()?${STRING}`),
   // #define NAME "value", SQL's WITH PASSWORD 'value', and Gradle's storePassword "value"
-  joint('stated', `[ \\t]+${STRING}`, /(?:#define|\b(?:WITH|with|ENCRYPTED|LOGIN|set)) +$/),
-  joint('stated', `(?<=assword)[ \\t]+${STRING}`, /^\s*$/),
+  joint('stated', `[ \\t]+${STRING}`, /#define +$/),
+  joint('stated', `(?<=assword|ASSWORD)[ \\t]+${STRING}`, /^\s*$|\b(?:with|encrypted|login|set) +$/i),
   joint('assigned', String.raw`${CLOSE}\]?[ \t]{0,40}=>?[ \t]*\r?\n${SPACE}${STRING}`),
   joint('stated', String.raw`: [|>]-?\r?\n[ \t]{1,40}(?=\S+[ \t]*(?:\r?\n|$))`),
   joint(

@@ -19,13 +19,14 @@ const ELSEWHERE =
 const FILE_NAME = /^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|html|php|[jt]sx?|png|svg)$/;
 const CONSTANT = /^(?:[A-Z]+(?:_[A-Z]+)+|PASSWORD|SECRET|TOKEN|(?:API)?KEY)$/;
 const TYPE_OR_WORD =
-  /^(?:u?int(?:\d+\w*)?|base(?:32|58|64)\w*|(?:hmac|sha|md|aes|rsa|[hre]s|utf|ed|argon|pbkdf|oauth)-?\d+[\w-]{0,5}|bytes\d*|str(?:ing)?|text|varchar|bool(?:ean)?|number|object|function|true|false|yes|no|on|off|nil|null|none|empty|undefined|unknown|optional|(?:required|nullable|sometimes)(?:\|.*)?|missing|invalid|hidden|hashed|\[?(?:redacted|filtered)\]?|\d{1,3}|[\^~]?\d+\.\d+\.[\dx]+(?:-[\w.]+)?|(?:workspace|npm|catalog):.*)$/i;
+  /^(?:u?int(?:\d+\w*)?|base(?:32|58|64)\w*|(?:hmac|sha|md|aes|rsa|[hre]s|utf|ed|argon|pbkdf|oauth)-?\d+[\w-]{0,5}|bytes\d*|str(?:ing)?|text|varchar|bool(?:ean)?|number|object|function|true|false|yes|no|on|off|nil|null|none|empty|undefined|unknown|optional|(?:required|nullable|sometimes)(?:\|.*)?|missing|invalid|hidden|hashed|\[?(?:redacted|filtered)\]?|\d{1,3}|[\^~]?\d+\.(?:x|\d+\.[\dx]+(?:-[\w.]+)?)|(?:workspace|npm|catalog):.*)$/i;
 const MADE_UP_WORD =
   /p[a@]ss|pwd|secret|token|key|test|example|sample|dummy|fake|mock|hunter|admin|change|wrong|valid|foo|abc|123|qwer/i;
 
 /** Long, and switching between digits, capitals and small letters as no identifier does. */
 export function looksRandom(value: string): boolean {
   if (value.length < 16) return false;
+  if (/^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value)) return true;
   const isOneToken = /^[\w+/=%.~:-]+$/.test(value);
   // With other signs it may be a regular expression or a format.
   if (!isOneToken && (value.length < 32 || /a-z|0-9|\\[dwsux]|%[sd].*%[sd]/i.test(value))) return false;

@@ -31,7 +31,10 @@ const CREDENTIAL_FILES: [CredentialFormat, RegExp][] = [
       /pem|key|ppk|p8|p12|pfx|jks|keystore/,
     ),
   ],
-  ['strings', named(/\.?credentials(\.tfrc)?\.json|\.docker\/config\.json|\.dockercfg|\.dockerconfigjson/, /tfstate/)],
+  [
+    'strings',
+    named(/\.?credentials(\.tfrc)?\.json|\.docker\/config\.json|\.dockercfg|\.dockerconfigjson/, /tfstate|jwk/),
+  ],
   [
     'strings',
     named(

@@ -56,6 +56,8 @@ const FILES = [
   ['ci/.git/config', '[http]\n\textraheader = AUTHORIZATION: basic «eDp5eno9»\n'],
   ['vm.tf', 'user_data = <<EOF\nexport DB_PASSWORD=«plain»\npassword: «hunter2»\nEOF\n'],
   ['spec/fixtures/users.yml', 'password: hunter2\n'],
+  ['fields.go', '{name: "clientSecret", value: config.Other}, {name: "password", value: "«plain»"}'],
+  ['signing.jwk', '{"d": "«plain»"}'],
   ['.env.example', 'PORT=3000\nAPI_KEY=your-key-here\n'],
 ];
 

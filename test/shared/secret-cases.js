@@ -129,6 +129,7 @@ export const SECRETS = [
   ].flatMap((template) => ['swordfish', 'dev-secret-9'].map((secret) => [template, secret])),
   ['os.environ.get("SECRET_KEY", "§")', 'x'],
   ['redis-cli -a §', 'x'],
+  ['"Token": "§"', '1234AB5C-DE67-8901-FA23-456789012345'],
   ["auth: { user: 'ann', pass: '§' }", 'swordfish'],
   ['PasswordHash = "§"', random(60)],
   ["SECRET_KEY = '§'", '(8h+mu_iy6j%5j%7+hp**+g=q$nmy!!mjd8z_q)'],
@@ -147,6 +148,9 @@ export const SECRETS = [
 /** Prose and code that must stay as it is. */
 export const HARMLESS = [
   'PWD=/srv/app',
+  '"pgpass": "1.x"',
+  "{ token: 'support.function.C99' }",
+  '{{ with secret "shop/data" }}',
   'post "/hooks/:secret" => "hooks#receive"',
   'Method::ApiKey => "machine",',
   `exec("UPDATE config SET api_token='".newToken()."'");`,

@@ -61,7 +61,7 @@ test('handover publishes the four tools, and deckhand routes them', async () => 
   const [handover, deckhand] = [await connect(), await connect('deckhand')];
   const names = async (agent: typeof handover) => (await agent.client.listTools()).tools.map(({ name }) => name);
   expect((await names(handover)).filter((name) => name.startsWith('qa_stream_'))).toHaveLength(4);
-  expect(await names(deckhand)).toHaveLength(10);
+  expect(await names(deckhand)).toHaveLength(11);
   expect((await deckhand.invoke('qa_stream_start', { query })).result.answer).toEqual({
     answer: TEXT,
     citations: [
