@@ -22,8 +22,8 @@ export interface CommandSpec extends Invocation {
 
 /** A started program and all that it starts in turn. */
 export class Command {
-  readonly stdout = new OutputLog();
-  readonly stderr = new OutputLog();
+  readonly stdout: OutputLog;
+  readonly stderr: OutputLog;
   /** How far each stream has been shown. */
   readonly shown = { stdout: 0, stderr: 0 };
   readonly child: ChildProcessWithoutNullStreams;
@@ -45,7 +45,10 @@ export class Command {
     readonly id: number,
     readonly spec: CommandSpec,
     private readonly label: string,
+    isMasked = false,
   ) {
+    this.stdout = new OutputLog(isMasked);
+    this.stderr = new OutputLog(isMasked);
     const env = guardedEnvironment(spec.env, label);
     const before = Date.now();
     this.child = spawn(spec.file, spec.args, {

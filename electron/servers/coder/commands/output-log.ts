@@ -1,11 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
+import { findSecrets } from '@shared/mask-secrets';
+import { maskSpans, type Span } from '@shared/secret-spans';
 import { dataPath, ensurePrivateParent } from '@/platform/paths';
 
 const KEPT_START_BYTES = 32 * 1024 * 1024;
 const KEPT_END_BYTES = 256 * 1024;
 const PAGE_BYTES = 16_000;
+/** More than the longest secret that a rule finds. */
+const MASK_MARGIN_BYTES = 20_000;
 
 export interface Excerpt {
   text: string;
@@ -47,6 +51,9 @@ export class OutputLog {
   private diskFailed = false;
   /** Holds the byte at offset `n` at `n % KEPT_END_BYTES`. */
   private ring: Buffer | undefined;
+
+  /** `isMasked`: its pages are shown without secrets. */
+  constructor(private readonly isMasked = false) {}
 
   append(chunk: Buffer): void {
     const ring = (this.ring ??= Buffer.allocUnsafeSlow(KEPT_END_BYTES));
@@ -101,7 +108,19 @@ export class OutputLog {
     const reached = start + bytes.length;
     const nothingFollows = reached === this.length ? this.ended : bytes.length < count;
     const length = nothingFollows ? bytes.length : wholeLength(bytes);
-    return { text: decode(bytes.subarray(0, length)), start, end: start + length };
+    const [text, end] = [decode(bytes.subarray(0, length)), start + length];
+    return { text: this.isMasked && text ? this.masked(text, start, end) : text, start, end };
+  }
+
+  /** Judges a page together with what is around it, so that no cut shows a part of a secret. */
+  private masked(text: string, start: number, end: number): string {
+    const from = this.keptFrom(Math.max(0, start - MASK_MARGIN_BYTES));
+    const lead = decode(this.bytes(from, start - from));
+    const trail = this.keptFrom(end) === end ? decode(this.bytes(end, MASK_MARGIN_BYTES)) : '';
+    const spans = findSecrets(lead + text + trail)
+      .map(([first, last]): Span => [Math.max(0, first - lead.length), Math.min(text.length, last - lead.length)])
+      .filter(([first, last]) => first < last);
+    return maskSpans(text, spans).text;
   }
 
   /** Everything from `offset` on if it fits in `budget` bytes, else its head and tail. */

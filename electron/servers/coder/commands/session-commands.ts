@@ -1,4 +1,5 @@
 import { DeckhandError, systemCodeOf } from '@shared/errors';
+import { maskingOf } from '../../host/masked-answers';
 import type { Session } from '../../host/session';
 import type { ToolContext } from '../../host/tool';
 import { Command, type CommandSpec } from './command';
@@ -57,7 +58,8 @@ export function requireCommand(session: Session, id: number): Command {
 }
 
 /** Starts a command that lives no longer than the client's connection. */
-export function startCommand({ session, signal }: ToolContext, spec: CommandSpec): Command {
+export function startCommand(context: ToolContext, spec: CommandSpec): Command {
+  const { session, signal } = context;
   signal.throwIfAborted();
   session.closed.throwIfAborted();
   if (commandsOf(session).filter((command) => command.isActive).length >= MAX_ACTIVE) {
@@ -81,7 +83,7 @@ export function startCommand({ session, signal }: ToolContext, spec: CommandSpec
   forgetOldest(registry);
   const id = (registry.lastId += 1);
   try {
-    const command = new Command(id, spec, `${registry.label}/${id}`);
+    const command = new Command(id, spec, `${registry.label}/${id}`, maskingOf(context) !== undefined);
     registry.commands.set(id, command);
     return command;
   } catch (error) {

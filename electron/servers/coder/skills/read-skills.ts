@@ -1,11 +1,14 @@
 import { stemmer } from 'stemmer';
 import { describeError } from '@shared/errors';
+import type { Masking } from '../../host/masked-answers';
 import { required } from '../assist/required';
 import { pageOf } from '../assist/text-page';
 import { excerpt, fitting } from '../reply-size';
+import { maskedLines } from '../secrets/file-secrets';
 import { parseSkill } from './skill-file';
 import {
   findSkills,
+  locate,
   readSkillFile,
   referenceFile,
   referencesOf,
@@ -79,6 +82,13 @@ async function listing(root: string, { scope, offset }: SkillInput, query?: stri
   };
 }
 
+/** Masked whole, because a page can start inside a secret. */
+function shown(names: string[], text: string, masking: Masking | undefined): string {
+  const lines = masking && maskedLines(names, text);
+  if (masking && lines) masking.found = true;
+  return lines?.join('\n') ?? text;
+}
+
 const named = (root: string, input: SkillInput): Skill => requireSkill(root, required(input, 'name'), input.scope);
 
 export const READ_ACTIONS = {
@@ -86,16 +96,16 @@ export const READ_ACTIONS = {
 
   search: (root, input) => listing(root, input, required(input, 'query')),
 
-  async get(root, input) {
+  async get(root, input, masking) {
     const skill = named(root, input);
     const { summary, body } = await open(root, skill);
-    const { content, ...page } = pageOf(body, input.offset, PAGE_LENGTH);
+    const { content, ...page } = pageOf(shown([summary.path], body, masking), input.offset, PAGE_LENGTH);
     return { ...summary, body: content, ...page, references: fitting(referencesOf(root, skill), 5000) };
   },
 
-  async export(root, input) {
+  async export(root, input, masking) {
     const { summary, content } = await open(root, named(root, input));
-    return { ...summary, ...pageOf(content, input.offset, PAGE_LENGTH) };
+    return { ...summary, ...pageOf(shown([summary.path], content, masking), input.offset, PAGE_LENGTH) };
   },
 
   async list_references(root, input) {
@@ -103,13 +113,14 @@ export const READ_ACTIONS = {
     return { name: input.name, references, count: references.length };
   },
 
-  async get_reference(root, input) {
+  async get_reference(root, input, masking) {
     const skill = named(root, input);
     const reference = referenceFile(root, skill, required(input, 'reference'));
+    const text = await readSkillFile(root, skill, reference);
     return {
       name: skill.name,
       reference,
-      ...pageOf(await readSkillFile(root, skill, reference), input.offset, PAGE_LENGTH),
+      ...pageOf(shown([reference, locate(root, skill, reference)], text, masking), input.offset, PAGE_LENGTH),
     };
   },
-} satisfies Record<string, (root: string, input: SkillInput) => Promise<object>>;
+} satisfies Record<string, (root: string, input: SkillInput, masking: Masking | undefined) => Promise<object>>;

@@ -1,3 +1,4 @@
+import { maskingOf } from '../../host/masked-answers';
 import { defineTool } from '../../host/tool';
 import { skillInput } from './skill-input';
 
@@ -16,6 +17,10 @@ export const skillsManage = defineTool({
   async run(input, context) {
     if (input.action === 'save') return (await import('./write-skills')).saveSkill(input, context);
     if (input.action === 'delete') return (await import('./write-skills')).deleteSkill(input, context);
-    return (await import('./read-skills')).READ_ACTIONS[input.action]((await context.workspace()).root, input);
+    return (await import('./read-skills')).READ_ACTIONS[input.action](
+      (await context.workspace()).root,
+      input,
+      maskingOf(context),
+    );
   },
 });

@@ -70,7 +70,7 @@ export const codeGetDiagnostics = defineTool({
         given.path || '.',
         check,
         given.timeout_ms,
-        context.signal,
+        context,
       );
       const success = diagnostics.length === 0 && !swept.timed_out;
       if (swept.timed_out) context.reportShortfall({ code: 'timeout', message: `The check ${check} ran out of time.` });

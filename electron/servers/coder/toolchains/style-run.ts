@@ -1,10 +1,12 @@
 import { relativePosix } from '@/platform/paths';
+import { maskingOf } from '../../host/masked-answers';
 import type { ToolContext } from '../../host/tool';
 import { unifiedDiff } from '../changes/diff';
 import { recordingChanges } from '../changes/outside-changes';
 import { processFields } from '../commands/process-fields';
 import { shortfallOf } from '../commands/shortfall';
 import { fitting } from '../reply-size';
+import { fileNamer } from '../secrets/file-names';
 import { type Diagnostic, diagnosticFields, failedCheck, parseDiagnostics } from './diagnostics';
 import { workspacePath } from './source-locations';
 import { runStep } from './step';
@@ -63,9 +65,10 @@ export async function runStyle(context: ToolContext, { steps, ...left }: StylePl
   const recorded = run.fix ? await recordingChanges(context, { tool, summary, locations }, work) : undefined;
   const { reports, diagnostics } = recorded?.result ?? (await work());
   const changed = recorded?.changedFiles ?? [];
+  const namesOf = maskingOf(context) && fileNamer(root);
   const diffs = changed
     .slice(0, 50)
-    .map(({ path, before, after }) => ({ path, diff: unifiedDiff(path, before, after, DIFF_LENGTH) }));
+    .map(({ path, before, after }) => ({ path, diff: unifiedDiff(path, before, after, DIFF_LENGTH, namesOf?.(path)) }));
   const passed = reports.every((report) => report.success);
   const ranAll = left.tools_skipped.length === 0;
   if (passed && !ranAll)

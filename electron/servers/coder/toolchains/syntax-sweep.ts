@@ -5,7 +5,11 @@ import type { SyntaxProblem } from '@/code-index/parse/types';
 import { stampOf } from '@/code-index/walk';
 import { relativePosix } from '@/platform/paths';
 import { decodeText } from '@/platform/text-files';
+import { maskingOf } from '../../host/masked-answers';
+import type { ToolContext } from '../../host/tool';
 import { existingLocation } from '../commands/locations';
+import { fileNamer } from '../secrets/file-names';
+import { withoutQuotes } from '../secrets/file-secrets';
 import { MAX_PARSED_LENGTH, newSyntaxErrors } from '../text/syntax-check';
 import type { Diagnostic } from './diagnostics';
 import { filesUnder } from './list-files';
@@ -58,7 +62,9 @@ async function currentProblems(root: string, location: string): Promise<SyntaxPr
 }
 
 /** Parses every file at `path` whose language is known. */
-export async function sweepSyntax(root: string, path: string, check: string, timeoutMs: number, signal: AbortSignal) {
+export async function sweepSyntax(root: string, path: string, check: string, timeoutMs: number, context: ToolContext) {
+  const { signal } = context;
+  const namesOf = maskingOf(context) && fileNamer(root);
   const deadline = Date.now() + timeoutMs;
   const diagnostics: Diagnostic[] = [];
   const unchecked: string[] = [];
@@ -69,7 +75,11 @@ export async function sweepSyntax(root: string, path: string, check: string, tim
     timed_out = Date.now() > deadline;
     if (timed_out) break;
     if (!SWEEPS.get(check)?.test(location)) continue;
-    const problems = await currentProblems(root, location);
+    let problems = await currentProblems(root, location);
+    if (namesOf && problems?.length) {
+      const names = namesOf(relativePosix(root, location));
+      problems = withoutQuotes(names, decodeText(await readFile(location)), problems);
+    }
     if (problems) file_count += 1;
     else unchecked.push(relativePosix(root, location));
     for (const problem of problems ?? [])
