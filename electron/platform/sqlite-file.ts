@@ -1,8 +1,8 @@
 import { closeSync, existsSync, openSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import type Sqlite from 'better-sqlite3';
-import { DeckhandError, messageOf, systemCodeOf } from '@shared/errors';
+import { DeckhandError, systemCodeOf } from '@shared/errors';
 import { dataPath, ensurePrivateParent } from './paths';
+import { sqliteLibrary } from './sqlite-library';
 
 type Database = Sqlite.Database;
 
@@ -15,20 +15,9 @@ export interface DatabaseFormat {
   durable?: boolean;
 }
 
-/** Loads the library on first use, which lets a hook do so while git is already at work. */
 export function connect(source: string | Buffer, options: Sqlite.Options): Database {
-  const Connection = createRequire(import.meta.filename)('better-sqlite3') as typeof Sqlite;
-  try {
-    return new Connection(source, options);
-  } catch (error) {
-    const isMissing = messageOf(error).startsWith('Could not locate the bindings file');
-    if (!isMissing && systemCodeOf(error) !== 'ERR_DLOPEN_FAILED') throw error;
-    throw new DeckhandError(
-      'SQLITE_NOT_BUILT',
-      `SQLite is not built for Node ${process.version}: npm skipped its install script, or Node has changed since.`,
-      'Install Deckhand again with `npm install --global --allow-scripts=better-sqlite3`; in a checkout, run `npm ci`.',
-    );
-  }
+  const Connection = sqliteLibrary();
+  return new Connection(source, options);
 }
 
 export function isDamagedDatabase(error: unknown): boolean {

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Briefing } from '@shared/memory';
 import { navigate } from '../data/navigation';
 import { useQuery } from '../data/use-query';
+import { ChangedSinceList } from '../memory/changed-since';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { Loaded } from '../ui/loaded';
@@ -12,7 +13,8 @@ import { Warning } from '../ui/notice';
 import { Section } from '../ui/section';
 import { Ago } from '../ui/time';
 
-function Handoff({ briefing: { handoff, notes }, paused }: { briefing: Briefing; paused: boolean }): ReactNode {
+function Handoff({ briefing, paused }: { briefing: Briefing; paused: boolean }): ReactNode {
+  const { handoff, notes, changed_since } = briefing;
   const { id, agent, created_at, git_branch, summary, next_actions } = handoff;
   return (
     <div className="body stack">
@@ -33,6 +35,7 @@ function Handoff({ briefing: { handoff, notes }, paused }: { briefing: Briefing;
       </div>
       {paused && <Warning>Memory is paused here, so agents neither read nor save it.</Warning>}
       {notes.length > 0 && <Warning>{notes.join(' ')}</Warning>}
+      {changed_since && <ChangedSinceList changed={changed_since} />}
       <Markdown text={summary} keepBreaks headingLevel={3} />
       {next_actions && (
         <div className="next-actions stack">

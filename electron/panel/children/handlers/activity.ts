@@ -3,6 +3,7 @@ import type { Handlers } from '@shared/contract/channel';
 import { DeckhandError } from '@shared/errors';
 import { sql } from '@/platform/sqlite';
 import { activityDatabase, recordActivity } from '@/servers/host/activity';
+import { recordedArguments } from '@/servers/host/recorded-text';
 
 const GIST_LENGTH = 160;
 
@@ -37,6 +38,12 @@ function gistOf(json: string): string {
 
 type StoredCall = Omit<CallRow, 'gist'> & { arguments: string };
 
+/** A row without a caller may be from version 0.1.0, whose masking missed more. */
+function masked<Call extends StoredCall>(call: Call): Call {
+  if (call.caller !== null) return call;
+  return { ...call, arguments: recordedArguments(JSON.parse(call.arguments), call.root ?? undefined).json };
+}
+
 function toRow({ arguments: json, ...call }: StoredCall): CallRow {
   return { ...call, gist: gistOf(json) };
 }
@@ -60,7 +67,7 @@ export const activityHandlers: Handlers<typeof activityChannels> = {
     const page = sql<StoredCall>(database, `SELECT ${COLUMNS} ${from} ORDER BY id DESC LIMIT @limit OFFSET @offset`);
     return {
       total: sql<number>(database, `SELECT count(*) ${from}`).pluck().get(values) ?? 0,
-      rows: page.all(values).map(toRow),
+      rows: page.all(values).map(masked).map(toRow),
     };
   },
   'activity.names'() {
@@ -80,7 +87,7 @@ export const activityHandlers: Handlers<typeof activityChannels> = {
       activityDatabase(),
       `SELECT ${COLUMNS}, ${DETAILS} FROM calls WHERE id = ?`,
     ).get(id);
-    if (call) return { ...call, gist: gistOf(call.arguments) };
+    if (call) return { ...masked(call), gist: toRow(masked(call)).gist };
     throw new DeckhandError('CALL_NOT_FOUND', 'This call is no longer kept.', 'Choose a newer one.');
   },
   async 'changes.get'({ id }) {

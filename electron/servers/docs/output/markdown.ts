@@ -6,7 +6,7 @@ import type { Place } from '../analysis/repository-files';
 import type { Block, Claim, Section } from '../documents/section';
 import { code, quote } from '../documents/wording';
 import type { Document } from '../documents/write-documents';
-import { fingerprint, sealed } from './seal';
+import { fingerprint, sealed } from '@/platform/seal';
 
 export interface RenderOptions {
   project: string;

@@ -4,7 +4,7 @@ import { DeckhandError } from '@shared/errors';
 import { tryReplaceText } from '@/platform/files/replace-text';
 import { readProjectConfig } from '@/platform/project-config';
 import { decodeText } from '@/platform/text-files';
-import { authorOf } from './seal';
+import { authorOf } from '@/platform/seal';
 
 export interface OutputFolder {
   /** A real path inside the workspace. */
