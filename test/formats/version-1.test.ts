@@ -29,7 +29,12 @@ function upgraded({ skip }: TestContext) {
     };`;
   Object.assign(box.env, { HOME: '/srv/home', DECKHAND_HOME: '/srv/home/data' }, preloading(box, clock));
   const json = async (...words: string[]) => JSON.parse((await box.run([...words, '--json'])).stdout);
-  return { box, json, read: (path: string) => readFileSync(join(folder, path), 'utf8'), has: (path: string) => existsSync(join(folder, path)) };
+  return {
+    box,
+    json,
+    read: (path: string) => readFileSync(join(folder, path), 'utf8'),
+    has: (path: string) => existsSync(join(folder, path)),
+  };
 }
 
 test.runIf(onLinux)('settings, activity, approval rules and jobs are all there', async (context) => {
@@ -40,7 +45,7 @@ test.runIf(onLinux)('settings, activity, approval rules and jobs are all there',
   ]);
   expect(await ask('preferences.get')).toMatchObject({ theme: 'dark' });
   expect(await ask('settings.get')).toMatchObject({
-    model: { choice: { provider: 'ollama', model: 'llama3' } },
+    model: { provider: 'ollama', model: 'llama3' },
     web: { allowedOrigins: ['http://localhost:3000'] },
   });
   expect(await ask('approvals.rules')).toMatchObject([{ root: SHOP, tool: 'terminal_exec', detail: 'echo allowed' }]);
@@ -69,13 +74,9 @@ test.runIf(onLinux)('old changes can be undone, and old rules and switches still
   expect((await invoke('list_dir')).recovery).toMatchObject([{ change_id: 6, rolled_back: [], left_as_is: ['a.txt'] }]);
   expect([read('shop/a.txt'), has('shop/.deckhand-6-1.tmp')]).toEqual(['new', false]);
   for (const change_id of [6, 5, 3, 2, 1]) expect(await invoke('undo_edit', { change_id })).toMatchObject({ ok: true });
-  expect(['a.txt', 'undone.txt', 'src/old.ts', 'drafts/plan.md', 'src/cart.ts'].map((path) => read(`shop/${path}`))).toEqual([
-    'old',
-    'undone',
-    'export const old = 1;\n',
-    'Never committed.\n',
-    'export const tax = 0.2;\n',
-  ]);
+  expect(
+    ['a.txt', 'undone.txt', 'src/old.ts', 'drafts/plan.md', 'src/cart.ts'].map((path) => read(`shop/${path}`)),
+  ).toEqual(['old', 'undone', 'export const old = 1;\n', 'Never committed.\n', 'export const tax = 0.2;\n']);
   expect((await invoke('terminal_exec', { command: 'echo allowed' })).stdout).toBe('allowed\n');
   expect((await invoke('terminal_exec', { command: 'echo other' })).error.code).toBe('approval_required');
   expect((await invoke('web_search', { query: 'tax' })).error.code).toBe('tool_disabled');
@@ -104,24 +105,32 @@ test.runIf(onLinux)('memory is whole, what was erased stays so, and the export i
   expect(JSON.parse((await fresh.run(['handoff', 'import', 'export.jsonl', '--json'])).stdout).imported).toBe(4);
 });
 
-test.runIf(onLinux).for([['--undo'], ['--remove']])('clients that it connected are taken back exactly by %s', async ([how], context) => {
-  const { box, read, has } = upgraded(context);
-  for (const site of [['--client', 'cursor', '--client', 'codex'], ['--client', 'claude-code', '--scope', 'project']]) {
-    expect((await box.run(['deckhand', 'setup', '--yes', how, ...site])).code).toBe(0);
-  }
-  expect([read('home/.cursor/mcp.json'), read('home/.codex/config.toml')]).toEqual([
-    '{\n  "mcpServers": {\n    "other": { "command": "other" }\n  }\n}\n',
-    '# Mine\nmodel = "o3"\n',
-  ]);
-  expect(['home/.cursor/hooks.json', 'home/.codex/AGENTS.md', 'shop/.mcp.json', 'shop/.claude'].filter(has)).toEqual([]);
-});
+test.runIf(onLinux).for([['--undo'], ['--remove']])(
+  'clients that it connected are taken back exactly by %s',
+  async ([how], context) => {
+    const { box, read, has } = upgraded(context);
+    for (const site of [
+      ['--client', 'cursor', '--client', 'codex'],
+      ['--client', 'claude-code', '--scope', 'project'],
+    ]) {
+      expect((await box.run(['deckhand', 'setup', '--yes', how, ...site])).code).toBe(0);
+    }
+    expect([read('home/.cursor/mcp.json'), read('home/.codex/config.toml')]).toEqual([
+      '{\n  "mcpServers": {\n    "other": { "command": "other" }\n  }\n}\n',
+      '# Mine\nmodel = "o3"\n',
+    ]);
+    expect(['home/.cursor/hooks.json', 'home/.codex/AGENTS.md', 'shop/.mcp.json', 'shop/.claude'].filter(has)).toEqual(
+      [],
+    );
+  },
+);
 
 test.runIf(onLinux)('clients that it connected are repaired with the choices that were made then', async (context) => {
   const { box, json, read } = upgraded(context);
   await box.run(['deckhand', 'doctor', '--fix', '--yes']);
   const { clients } = await json('deckhand', 'doctor');
   expect(clients.map(({ name, result }: any) => `${name}: ${result}`)).toEqual(
-    expect.arrayContaining(['Cursor: ok', 'Codex: ok', 'Claude Code in shop: ok']),
+    expect.arrayContaining(['Cursor: connected', 'Codex: connected', 'Claude Code in shop: connected']),
   );
   expect(JSON.parse(read('shop/.mcp.json')).mcpServers.deckhand.args).toContain('memory');
 });
