@@ -13,7 +13,7 @@ export function barePath(node: string) {
   return folder;
 }
 
-/** npm alone sees the caller's home, for its registry settings and its cache. */
+/** npm alone sees the caller's home and certificates, for its registry settings and its cache. */
 export function npmVariables(node: string) {
   const isNode20 = String(execFileSync(node, ['--version'])).startsWith('v20.');
   return {

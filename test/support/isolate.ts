@@ -11,7 +11,9 @@ const home = join(scratch, 'home');
 mkdirSync(home);
 
 // The few tests that need something from outside, such as the display, pick it out of this by name.
-const outer = Object.entries(process.env).filter(([name]) => /^(HOME|DISPLAY|XAUTHORITY)$/.test(name));
+const outer = Object.entries(process.env).filter(([name]) =>
+  /^(HOME|DISPLAY|XAUTHORITY|NODE_EXTRA_CA_CERTS)$/.test(name),
+);
 process.env.DECKHAND_TEST_OUTER_ENV ??= JSON.stringify(Object.fromEntries(outer));
 
 for (const name of Object.keys(process.env)) if (!KEPT.test(name)) delete process.env[name];
