@@ -4,21 +4,21 @@ import { delimiter, dirname, join } from 'node:path';
 import { projectRoot } from '../../build/aliases.js';
 import { git, scratchFolder } from '../support/sandbox';
 
-/** A PATH with this Node, its npm, git and a shell: no Python, no compiler and no other tool. */
-export function barePath(node: string) {
+/** A PATH with this Node, its npm, git and a shell: no Python and no compiler. */
+export function barePath(node: string, ...others: string[]) {
   const folder = scratchFolder();
   const find = (name: string) =>
     [dirname(node), ...process.env.PATH!.split(delimiter)].map((each) => join(each, name)).find(existsSync)!;
-  for (const name of ['node', 'npm', 'git', 'sh']) symlinkSync(realpathSync(find(name)), join(folder, name));
+  for (const name of ['node', 'npm', 'git', 'sh', ...others]) symlinkSync(realpathSync(find(name)), join(folder, name));
   return folder;
 }
 
 /** npm alone sees the caller's home and certificates, for its registry settings and its cache. */
-export function npmVariables(node: string) {
+export function npmVariables(node: string, ...others: string[]) {
   const isNode20 = String(execFileSync(node, ['--version'])).startsWith('v20.');
   return {
     ...JSON.parse(process.env.DECKHAND_TEST_OUTER_ENV!),
-    PATH: barePath(node),
+    PATH: barePath(node, ...others),
     npm_config_prefer_offline: 'true',
     // Node 20 is handed what it would download from GitHub. The others must do without, so theirs is not even tried.
     ...(isNode20

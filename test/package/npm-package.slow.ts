@@ -12,8 +12,11 @@ import { needNode } from '../support/system-parts';
 import { copyOfCheckout, npmVariables } from './bare-machine';
 import { expectFileExtensions, workAsCursor } from './main-job';
 
+/** What git's own scripts run when npm clones. */
+const FOR_GIT_CLONE = ['basename', 'sed', 'uname'];
+
 const npm = (node: string, cwd: string, ...args: string[]) =>
-  execFileSync('npm', args, { cwd, env: npmVariables(node), encoding: 'utf8', stdio: 'pipe' });
+  execFileSync('npm', args, { cwd, env: npmVariables(node, ...FOR_GIT_CLONE), encoding: 'utf8', stdio: 'pipe' });
 
 const sources = { tarball: '', 'git URL': '' };
 
