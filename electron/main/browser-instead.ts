@@ -12,6 +12,7 @@ async function explainAndServe(core: PanelCore): Promise<BrowserHost> {
     title: 'Deckhand',
     message: "Deckhand opens in your browser, because its window does not run without Chromium's sandbox.",
     detail:
+      'It keeps running until you quit it from its tray icon.\n\n' +
       'The sandbox needs user namespaces, which Ubuntu 24.04 and later bar for an AppImage. ' +
       'To get the window, install the .deb package: its AppArmor profile allows them. ' +
       'If you started Deckhand with --no-sandbox or ELECTRON_DISABLE_SANDBOX, leave that out.',
