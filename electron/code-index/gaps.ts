@@ -32,7 +32,7 @@ export function indexGaps(root: string, words: { query: string; isFound: boolean
   const misread = mayBeMissed ? sql<string>(index, 'SELECT path FROM files WHERE not_utf8').pluck().all() : [];
   if (misread.length > 0) {
     const cause = 'Not UTF-8, but Latin-1 or another encoding, so only their ASCII words are in the index';
-    gaps.push(`${cause}: ${named(misread)}. Use search_text for other words, or save them as UTF-8.`);
+    gaps.push(`${cause}: ${named(misread)}. Use search_text with encoding for other words, or save them as UTF-8.`);
   }
   return gaps;
 }

@@ -1,5 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { realLocation } from '../confine';
 import { findGitDirectory } from '../git-folder';
 import { ancestors, isInside, relativePosix } from '../paths';
 import { enclosingProject } from '../project-roots';
@@ -69,7 +70,9 @@ async function addCheckout(root: string, survey: Survey, top: string): Promise<s
   survey.checkouts.push({ folder, ownDirectory, tracked });
   if (tracked.problem) survey.problems.push(`git could not list the files of ${top}: ${tracked.problem}`);
   // A link in the place of a submodule could lead out of the project, or round in a circle.
-  return tracked.submodules.map((path) => join(folder, path)).filter((each) => entryAt(each)?.isDirectory());
+  return tracked.submodules
+    .map((path) => join(folder, path))
+    .filter((each) => entryAt(each)?.isDirectory() && realLocation(each) === each);
 }
 
 async function addNestedCheckouts(root: string, survey: Survey, tops: string[]): Promise<void> {
