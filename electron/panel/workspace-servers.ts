@@ -145,7 +145,7 @@ export class WorkspaceServers {
 
   /** Returns the problem if the folder itself is gone. A broken config file leaves the last good one in force. */
   private inspectDisk(): ErrorInfo | undefined {
-    const earlier = this.problem;
+    const [earlier, earlierWarnings] = [this.problem, this.config?.warnings.join()];
     let folderExists = false;
     try {
       realFolder(this.settings.root);
@@ -155,7 +155,8 @@ export class WorkspaceServers {
     } catch (error) {
       this.problem = describeError(error);
     }
-    if (earlier?.message !== this.problem?.message) this.services.announce('workspaces');
+    const isSame = earlier?.message === this.problem?.message && earlierWarnings === this.config?.warnings.join();
+    if (!isSame) this.services.announce('workspaces');
     return folderExists ? undefined : this.problem;
   }
 

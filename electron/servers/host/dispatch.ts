@@ -11,6 +11,7 @@ import type { Session, Workspace } from './session';
 import type { Intent, Shortfall, Tool, ToolContext, ToolResult } from './tool';
 import { parseArguments } from './tool-arguments';
 import { isSwitchedOffAnywhere, switchedOff } from './tool-switches';
+import { worktreeNote } from './worktree-note';
 
 const WAITING = { panel: 'Waiting for approval in the Deckhand panel', client: 'Waiting for approval' };
 
@@ -116,7 +117,7 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
     const result = await withSecretsMasked({ tool, effect, context }, () => tool.run(input, context));
     if (call.shortfall)
       route.onShortfall?.({ code: call.shortfall.code, message: maskSecrets(call.shortfall.message).text });
-    return result;
+    return { ...result, ...(await worktreeNote(input, rootIfAny)) };
   } catch (thrown) {
     const error = signal.aborted ? new DeckhandError('cancelled', 'The call was cancelled.', 'Call it again.') : thrown;
     failed = signal.aborted && session.closed.aborted ? INTERRUPTED : shortfallOf(error);

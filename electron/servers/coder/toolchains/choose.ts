@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '@shared/errors';
+import { isOtherWorktree } from '@/platform/worktrees';
 import type { Availability } from '../../host/tool';
 import { commandEnvironment } from '../commands/environment';
 import { existingLocation } from '../commands/locations';
@@ -42,6 +43,7 @@ export function nearest<Chosen extends AnyRecipe>(start: Project, recipes: Chose
 export function projectsBelow(start: Project, recipes: AnyRecipe[], depth = 2): string[] {
   return readdirSync(start.folder, { withFileTypes: true })
     .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name))
+    .filter(({ name }) => !isOtherWorktree(start.root, join(start.folder, name)))
     .slice(0, 40)
     .flatMap(({ name }) => {
       const project = start.at(join(start.folder, name));

@@ -19,6 +19,9 @@ export const runs = (project: Project, tool: string): boolean => testScript(proj
 /** Through the test script where it calls the tool, since the script may choose a config or build first. */
 export const viaTestScript = (project: Project, tool: string, args: string[]): string[] =>
   runs(project, tool) ? runScript(project, 'test', args) : [tool, ...args];
+/** Whether the script gives the tool words that are no options, which may choose the tests. */
+export const passesOperands = (project: Project, tool: string): boolean =>
+  new RegExp(`\\b${tool}\\b.*\\s[^\\s-]`).test(testScript(project));
 export const usesRunner = (tool: string) => (project: Project) =>
   runs(project, tool)
     ? 'package.json'

@@ -3,8 +3,11 @@ import { delimiter, join } from 'node:path';
 import { DeckhandError, messageOf } from '@shared/errors';
 import { lazy } from '@shared/lazy';
 import { realLocation } from '@/platform/confine';
+import { findGitDirectory } from '@/platform/git-folder';
 import { ancestors, isInside, relativePosix } from '@/platform/paths';
+import { enclosingProject } from '@/platform/project-roots';
 import { decodeText } from '@/platform/text-files';
+import { isOtherWorktree, listedWorktrees } from '@/platform/worktrees';
 import { findProgram } from '../commands/programs';
 import { statIfPresent } from '../file-errors';
 
@@ -49,6 +52,14 @@ export class Project {
 
   get path(): string {
     return relativePosix(this.root, this.folder) || '.';
+  }
+
+  /** The other worktrees under this folder, as paths from it, for programs that look for files on their own. */
+  get otherWorktrees(): string[] {
+    const gitDirectory = findGitDirectory(enclosingProject(this.folder) ?? this.folder)?.gitDirectory;
+    return (gitDirectory ? listedWorktrees(gitDirectory) : [])
+      .filter((each) => each !== this.folder && isInside(this.folder, each) && isOtherWorktree(this.folder, each))
+      .map((each) => relativePosix(this.folder, each));
   }
 
   get isRoot(): boolean {

@@ -38,7 +38,10 @@ export const codeIntel = defineTool({
   intent: ({ action }) => ({ effect: SYMBOL_EDITS.some((edit) => edit === action) ? 'edit' : 'record' }),
   async run(input, context) {
     const { root } = await context.workspace();
-    const { ACTIONS } = await import('../intel/actions');
-    return ACTIONS[input.action](root, input, context);
+    const [{ ACTIONS }, { withIndexWarnings }] = await Promise.all([
+      import('../intel/actions'),
+      import('../intel/warnings'),
+    ]);
+    return withIndexWarnings(root, input, () => ACTIONS[input.action](root, input, context));
   },
 });

@@ -52,6 +52,6 @@ export async function askRound(
       'Try again, or choose a more capable model.',
     );
   }
-  cacheRound(round.inputHash, best.statements);
+  cacheRound(round.root, round.inputHash, best.statements);
   return best;
 }

@@ -25,6 +25,7 @@ const FORMAT = `Reply with JSON only: {"claims": [{"text": ..., "path": ..., "ev
 - evidence: the name of a symbol in that file, or a few words copied exactly from it.`;
 
 export interface Round {
+  root: string;
   topic: Topic;
   excerpts: Excerpt[];
   prompt: string;
@@ -55,12 +56,13 @@ export function planRounds(
       const prompt = [introduction, files, request].join('\n\n');
       const inputHash = sha256(JSON.stringify([model.label, model.baseUrl, SYSTEM, prompt]));
       return {
+        root,
         topic,
         excerpts,
         prompt,
         inputTokens: estimateTokens(SYSTEM + prompt),
         inputHash,
-        cached: noCache ? undefined : cachedRound(inputHash),
+        cached: noCache ? undefined : cachedRound(root, inputHash),
       };
     });
 }

@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import { escapeRegex } from '@/platform/text';
-import { nodeTestCommand, runs, usesRunner, viaTestScript } from '../package-scripts';
+import { nodeTestCommand, passesOperands, runs, usesRunner, viaTestScript } from '../package-scripts';
 import type { Project } from '../project';
 import { REPORT, type TestRecipe, when } from '../recipe';
 import * as results from '../test-results';
@@ -13,6 +13,14 @@ const hasPythonTests = (project: Project): string | undefined =>
     .map((name) => project.at(`${project.folder}/${name}`).file(/^test_.*\.py$|_test\.py$/))
     .find(Boolean);
 
+/** Jest's options to leave paths out would replace those of its config, and a second pattern widens the script's own. */
+function jestPattern(project: Project, path: string | undefined): string[] {
+  const wanted = escapeRegex(path?.replace(/^\.\/./, '') ?? '');
+  const others = project.otherWorktrees.map(escapeRegex).join('|');
+  if (!others || (!path && passesOperands(project, 'jest'))) return when(path, wanted);
+  return [`^(?!(${escapeRegex(project.folder.replaceAll('\\', '/'))}/|\\./)?(${others})/).*${wanted}`];
+}
+
 export const TEST_RUNNERS: TestRecipe[] = [
   {
     ...NODE,
@@ -21,6 +29,7 @@ export const TEST_RUNNERS: TestRecipe[] = [
     command: (project, { filter_path, test_name, fail_fast, parallel, coverage, verbose }) =>
       viaTestScript(project, 'vitest', [
         ...when(filter_path, `${filter_path}`),
+        ...project.otherWorktrees.map((path) => `--exclude=${path.replace(/[^\w/.-]/gu, '\\$&')}/**`),
         '--watch=false',
         `--reporter=${verbose ? 'verbose' : 'default'}`,
         '--reporter=json',
@@ -40,7 +49,7 @@ export const TEST_RUNNERS: TestRecipe[] = [
       viaTestScript(project, 'jest', [
         '--json',
         `--outputFile=${REPORT}`,
-        ...when(filter_path, escapeRegex(filter_path?.replace(/^\.\/./, '') ?? '')),
+        ...jestPattern(project, filter_path),
         ...when(test_name, `--testNamePattern=${test_name}`),
         ...when(fail_fast, '--bail'),
         ...when(parallel, `--maxWorkers=${parallel}`),
@@ -78,6 +87,7 @@ export const TEST_RUNNERS: TestRecipe[] = [
       'pytest',
       '-rfE',
       '--tb=short',
+      ...project.otherWorktrees.map((path) => `--ignore=${path}`),
       '--color=no',
       `--verbosity=${verbose ? 1 : -1}`,
       ...when(test_name, `-k=${test_name}`),
