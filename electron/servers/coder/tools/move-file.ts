@@ -30,7 +30,7 @@ function planMove(root: string, input: z.output<typeof inputSchema>): { steps: S
     throw new DeckhandError(
       'invalid_path',
       `${path} is ${from} itself, or lies inside it.`,
-      'Choose another destination. To change only the case of a name, move it by way of a third name.',
+      'Choose another destination. To change only the case or spelling of a name, move it by way of a third name.',
     );
   }
   if (taken?.isDirectory() || (endsInSeparator(input.destination) && !entryStats(source)?.isDirectory())) {
