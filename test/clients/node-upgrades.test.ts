@@ -61,9 +61,9 @@ test.runIf(onLinux)(
   'on a new major version of Node, set-up and doctor say that SQLite must be built again',
   async (context) => {
     const [node, box] = [needNode24(context), user()];
-    context.skip(process.version.startsWith('v24.'), 'SQLite is built for Node 24');
+    context.skip(Number(process.versions.napi) >= 10, 'this Node installs the SQLite that every later one loads');
     expect(await runOn(node, box, 'setup', '--yes', ...named('junie'))).toContain('SQLITE_NOT_BUILT');
-    expect(await runOn(node, box, 'doctor')).toMatch(/^broken .*\n\s+SQLite is not built for Node v24/);
+    expect(await runOn(node, box, 'doctor')).toMatch(/^broken .*\n\s+No SQLite binary loads on Node v24/);
   },
 );
 

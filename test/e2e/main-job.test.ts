@@ -31,7 +31,7 @@ test('a new user picks a repository, connects a client and turns HTTP on, and bo
   await cursor.getByRole('button', { name: 'Connect', exact: true }).click();
   await page.getByRole('dialog').getByText('"deckhand": {').waitFor();
   await page.getByRole('button', { name: 'Apply change' }).click();
-  await cursor.getByText(/Connected: 10 tools/).waitFor();
+  await cursor.getByText(/Connected: 11 tools/).waitFor();
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Open the panel' }).click();
 
