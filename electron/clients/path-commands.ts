@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { basename, delimiter, join, win32 } from 'node:path';
+import { replaceText } from '@/platform/files/replace-text';
 import { lastingCommand } from '@/platform/runtime';
 import { readExactText, writeTextAtomically } from '@/platform/text-files';
 import { bin } from '../../package.json';
@@ -76,9 +77,10 @@ export function addCommandsToPath(machine = thisMachine()): PathCommands {
   }
   const isOnPath = machine.env.PATH?.split(delimiter).includes(folder) && !trimmedProfiles.has(profilePath(machine));
   if (machine.platform !== 'win32' && !isOnPath) {
-    const text = readExactText(profilePath(machine)) ?? '';
+    const from = readExactText(profilePath(machine));
+    const text = from ?? '';
     const lineEnd = text === '' || text.endsWith('\n') ? '' : '\n';
-    if (!text.includes(PROFILE_LINE)) writeTextAtomically(profilePath(machine), text + lineEnd + PROFILE_LINE);
+    if (!text.includes(PROFILE_LINE)) replaceText(profilePath(machine), { from, to: text + lineEnd + PROFILE_LINE });
   }
   return pathCommands(machine);
 }
@@ -88,7 +90,7 @@ export function removeCommandsFromPath(machine = thisMachine()): PathCommands {
   for (const name of installed) rmSync(scriptPath(machine, name));
   const text = installed.length > 0 ? readExactText(profilePath(machine)) : undefined;
   if (text?.includes(PROFILE_LINE)) {
-    writeTextAtomically(profilePath(machine), text.split(PROFILE_LINE).join(''));
+    replaceText(profilePath(machine), { from: text, to: text.split(PROFILE_LINE).join('') });
     trimmedProfiles.add(profilePath(machine));
   }
   return pathCommands(machine);

@@ -31,7 +31,7 @@ export function listedWorktrees(gitDirectory: string): string[] {
 /** Where the `.git` file of `folder` points, if that is named as a linked worktree's directory is. */
 function claimOf(folder: string): string | undefined {
   const link = join(folder, '.git');
-  const target = ifReadable(() => statSync(link, { throwIfNoEntry: false })?.isFile() && followGitLink(link));
+  const target = existsSync(link) && ifReadable(() => statSync(link).isFile() && followGitLink(link));
   return target && basename(dirname(target)) === 'worktrees' ? target : undefined;
 }
 

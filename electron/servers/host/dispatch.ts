@@ -4,7 +4,7 @@ import { authorize, changesWorkspace, onlyReads, refuseUnlessReading } from './a
 import { INTERRUPTED } from './activity';
 import { chooseWorkspace } from './choose-workspace';
 import { findTool } from './find-tool';
-import { withSecretsMasked } from './masked-answers';
+import { intentOf, withSecretsMasked } from './masked-answers';
 import { NO_PROGRESS, type Progress } from './progress';
 import { RunningCall } from './running-call';
 import type { Session, Workspace } from './session';
@@ -111,7 +111,7 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
   try {
     if (isSwitchedOffAnywhere(tool.name)) requireSwitchedOn(tool, await rootIfAny());
     const input = parseArguments(tool, rawArguments);
-    const { effect, detail } = (await tool.intent?.(input, context)) ?? { effect: tool.effect };
+    const { effect, detail } = await intentOf(tool, input, context);
     const isAsked = effect === 'guarded' || effect === 'reveal';
     await allow({ effect, detail: isAsked ? (detail ?? JSON.stringify(input)) : undefined });
     const result = await withSecretsMasked({ tool, effect, context }, () => tool.run(input, context));

@@ -1,7 +1,7 @@
 import { DeckhandError, describeError } from '@shared/errors';
 import { MASK, maskSecrets } from '@shared/mask-secrets';
 import type { Session } from './session';
-import type { Effect, Tool, ToolContext, ToolResult } from './tool';
+import type { Effect, Intent, Tool, ToolContext, ToolResult } from './tool';
 
 interface Call {
   tool: Tool;
@@ -78,6 +78,22 @@ async function maskingFor({ tool, effect, context }: Call): Promise<Masking | un
   return mayAsk && isShown ? undefined : { mayAsk, quotedFields: new Set(), found: false };
 }
 
+function maskedError(error: unknown, masking: Masking | undefined): unknown {
+  const info = describeError(error);
+  // The log keeps the stack of a failure that nobody foresaw.
+  const isKept = !masking || (info.code === 'internal_error' && maskSecrets(info.message).count === 0);
+  return isKept ? error : DeckhandError.from(maskAnswer(info, masking));
+}
+
+/** The intent itself stays exact, for the person who is asked. A failure to find it goes to the agent, and may quote a file. */
+export async function intentOf(tool: Tool, input: Record<string, unknown>, context: ToolContext): Promise<Intent> {
+  try {
+    return (await tool.intent?.(input, context)) ?? { effect: tool.effect };
+  } catch (error) {
+    throw maskedError(error, await maskingFor({ tool, effect: 'read', context }));
+  }
+}
+
 /** Every answer and error of a tool passes here on its way to the agent. */
 export async function withSecretsMasked(call: Call, run: () => ToolResult | Promise<ToolResult>): Promise<ToolResult> {
   const masking = await maskingFor(call);
@@ -86,9 +102,6 @@ export async function withSecretsMasked(call: Call, run: () => ToolResult | Prom
   try {
     return maskAnswer(await run(), masking);
   } catch (error) {
-    const info = describeError(error);
-    // The log keeps the stack of a failure that nobody foresaw.
-    if (info.code === 'internal_error' && maskSecrets(info.message).count === 0) throw error;
-    throw DeckhandError.from(maskAnswer(info, masking));
+    throw maskedError(error, masking);
   }
 }

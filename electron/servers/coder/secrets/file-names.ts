@@ -11,11 +11,20 @@ function statsOf(location: string) {
   }
 }
 
+/** The root is listed for every read and seldom changes, while judging its names costs more than the read. */
+let lastListing = { key: '', secret: [] as string[] };
+
+function secretAmong(paths: string[]): string[] {
+  const key = paths.join('\0');
+  if (key !== lastListing.key) lastListing = { key, secret: paths.filter(isSecretFile) };
+  return lastListing.secret;
+}
+
 function secretFilesIn(root: string, folder: string) {
   const prefix = folder === root ? '' : `${relativePosix(root, folder)}/`;
   try {
     const paths = readdirSync(folder).map((name) => prefix + name);
-    return paths.filter(isSecretFile).map((path) => ({ path, stats: statsOf(join(root, path)) }));
+    return secretAmong(paths).map((path) => ({ path, stats: statsOf(join(root, path)) }));
   } catch {
     // A folder can be open to pass through, and closed to list.
     return [];

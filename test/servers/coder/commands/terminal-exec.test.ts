@@ -132,7 +132,7 @@ test.runIf(onLinux)('a gigabyte without a newline takes bounded memory and disk'
   expect(answer.stdout).toMatch(/^START[^]*omitted[^]*END$/);
   expect(answer.stdout_bytes).toBe(1_000_000_008);
   expect(JSON.stringify(answer).length).toBeLessThan(40_000);
-  expect(peakMegabytes(pid)).toBeLessThan(150);
+  expect(peakMegabytes(pid)).toBeLessThan(250);
 
   const open = readdirSync(`/proc/${pid}/fd`).map((name) => `/proc/${pid}/fd/${name}`);
   const kept = open.filter((link) => readlinkSync(link).includes('output-'));

@@ -27,3 +27,9 @@ test('neither a syntax check nor a skill quotes a secret', async () => {
   ];
   expect(answers).toMatchObject([{ body: expect.stringContaining('[REDACTED]') }, { content: 'HOST=[REDACTED]\n' }]);
 });
+
+test('an error from before the approval is masked too', async () => {
+  const { invoke } = await project({ 'a.txt': '' });
+  const { error } = await invoke('terminal_exec', { command: 'true', cwd: 'password="zebra-1234"' });
+  expect(error).toMatchObject({ code: 'not_found', message: expect.stringContaining('[REDACTED]') });
+});
