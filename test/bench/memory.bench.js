@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { HARMLESS, SECRETS } from '../shared/secret-cases.js';
 import { cleanEnvironment, connect, execute, ours, report, scratchFolder, sideBySide, timed } from './harness.js';
 import { peerCommand } from './peers.js';
 import { scratchRepository } from './repositories.js';
@@ -40,21 +39,6 @@ async function serverWith(program, file) {
   return { ...server, importMs, call: (tool, input) => server.call(tool, { project_path: cwd, ...input }) };
 }
 
-/** Saves each case and reads it back. */
-async function measureMasking(server) {
-  async function stored(text) {
-    await server.call('memory_save', { summary: `Case:\n${text}\nEnd`, next_actions: 'None' });
-    return server.call('memory_get');
-  }
-  const counts = { masked: 0, mangled: 0 };
-  for (const [template, secret] of SECRETS) {
-    const answer = await stored(template.replace('§', () => secret));
-    if (answer.includes('[REDACTED]') && !answer.includes(secret.slice(-8))) counts.masked += 1;
-  }
-  for (const text of HARMLESS) if ((await stored(text)).includes('[REDACTED]')) counts.mangled += 1;
-  return counts;
-}
-
 export async function run() {
   const original = peerCommand('Handoff');
   const few = exportOf(100);
@@ -75,10 +59,5 @@ export async function run() {
     const [figure] = await sideBySide(21, () => timed(() => large.call('memory_history', { query })));
     report(`search of 100,000 for "${query}"`, { ours: figure, peer: 20, peerName: 'limit', unit: 'ms', atMost: 1 });
   }
-
-  const [counts, theirs] = [await measureMasking(small), peer && (await measureMasking(peer))];
-  const row = (kind) => ({ ours: counts[kind], peer: theirs?.[kind], peerName: 'Handoff', unit: 'cases' });
-  report(`secrets masked, of ${SECRETS.length}`, row('masked'));
-  report(`harmless texts changed, of ${HARMLESS.length}`, row('mangled'));
   await Promise.all(servers.map((server) => server.close()));
 }
