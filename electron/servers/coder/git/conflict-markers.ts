@@ -7,6 +7,9 @@ import { ask, operationInProgress } from './status';
 const MARKER = /^(?:[<>|]{7,}(?: .*)?|={7})$/gm;
 /** There a row of equals signs underlines a heading. */
 const PROSE = /\.(md|mdx|markdown|rst|adoc)$/i;
+/** Of HEAD's log, newest first. `git stash` is logged as such a reset too. */
+const RESET_SINCE_COMMIT = /^(checkout: .*\n)*reset: moving to HEAD(\n|$)/;
+const ANY_MARKER = '^(<{7,}|>{7,}) ';
 const STASH_MARKER = '^(<{7,} Updated upstream|>{7,} Stashed changes)';
 
 /** Names of the common ancestor's blob, ours and theirs. A side that lacks the file has none. */
@@ -43,21 +46,26 @@ async function keepsMarkers(top: Repository, path: string, sides: Sides): Promis
   });
 }
 
-/** After a conflict in `stash pop` the stash stays, but `git reset` makes git forget the conflict. */
-async function withStashMarkers(top: Repository): Promise<string[]> {
-  if (!(await queryGit(top.folder, ['for-each-ref', 'refs/stash']))) return [];
-  const query = ['diff', '--cached', '--name-only', '-z', '--diff-filter=M', `-G${STASH_MARKER}`];
-  return (await ask(top, query)).split('\0').filter(Boolean);
+/**
+ * A reset, a stash or a checkout can make git forget a conflict. Where a rebase goes on, a stash stays or HEAD was reset
+ * since the last commit, the files that gain a marker stand in for those that were in conflict.
+ */
+async function forgottenConflicts(top: Repository, operation: string | undefined): Promise<string[]> {
+  const [moves = '', stash] = await Promise.all([
+    queryGit(top.folder, ['log', '--walk-reflogs', '-10', '--no-show-signature', '--format=%gs']),
+    queryGit(top.folder, ['for-each-ref', 'refs/stash']),
+  ]);
+  const mayBeAny = operation === 'rebase' || RESET_SINCE_COMMIT.test(moves);
+  if (!mayBeAny && !stash) return [];
+  const query = ['diff', '--cached', '--name-only', '-z', '--no-textconv', '--diff-filter=M'];
+  return (await ask(top, [...query, `-G${mayBeAny ? ANY_MARKER : STASH_MARKER}`])).split('\0').filter(Boolean);
 }
 
 /** The staged files that were in conflict and still hold its markers. Other files may hold any lines. */
 export async function filesWithMarkers(repository: Repository): Promise<string[]> {
   const top = { ...repository, folder: repository.top };
-  const [conflicts, stashed, operation] = await Promise.all([
-    settledConflicts(top),
-    withStashMarkers(top),
-    operationInProgress(top),
-  ]);
+  const operation = await operationInProgress(top);
+  const [conflicts, forgotten] = await Promise.all([settledConflicts(top), forgottenConflicts(top, operation)]);
   // Git keeps the record after the commit, when it no longer says anything about the file.
   const isCurrent = async (path: string, [, ours]: Sides): Promise<boolean> =>
     (operation !== undefined && operation !== 'bisect') ||
@@ -66,7 +74,10 @@ export async function filesWithMarkers(repository: Repository): Promise<string[]
   for (const [path, sides] of conflicts) {
     if ((await keepsMarkers(top, path, sides)) && (await isCurrent(path, sides))) found.add(path);
   }
-  for (const path of stashed) if (await keepsMarkers(top, path, [undefined, `HEAD:${path}`])) found.add(path);
+  for (const path of forgotten) {
+    const [base, theirs] = operation === 'rebase' ? [`REBASE_HEAD^:${path}`, `REBASE_HEAD:${path}`] : [];
+    if (await keepsMarkers(top, path, [base, `HEAD:${path}`, theirs])) found.add(path);
+  }
   return [...found].sort().map((path) => fromTop(repository, path));
 }
 

@@ -3,6 +3,7 @@ import { DeckhandError } from '@shared/errors';
 import { realLocation } from '@/platform/confine';
 import { readGitConfig } from '@/platform/git';
 import { expandHome, isInside, relativePosix } from '@/platform/paths';
+import { changedSubmodules } from '@/platform/submodules';
 import { maskingOf } from '../../host/masked-answers';
 import type { ToolContext } from '../../host/tool';
 import { processFields } from '../commands/process-fields';
@@ -63,6 +64,21 @@ function records<Name extends string>(listing: string, names: Name[]): Record<Na
   });
 }
 
+/** Git is not let into submodules, so a diff of the work tree has to name those whose changes it lacks. */
+async function submodulesLeftOut(repository: Repository, { mode, ref, diff_paths }: GitInput): Promise<object> {
+  if (mode === 'staged' || ref?.includes('..')) return {};
+  const { folder, top } = repository;
+  const wanted = diff_paths?.length ? diff_paths.map((path) => resolve(folder, gitPath(repository, path))) : [folder];
+  const changed = [...(await changedSubmodules(folder, top)).keys()].filter((path) =>
+    wanted.some((each) => isInside(each, join(folder, path)) || isInside(join(folder, path), each)),
+  );
+  if (changed.length === 0) return {};
+  return {
+    changed_submodules: fitting(changed.sort(), 4000),
+    hint: 'The changes inside a submodule are not in this diff. Pass its path as repo_path to see them.',
+  };
+}
+
 export const diff: Query = async (repository, input, context) => {
   const { mode, ref, diff_paths } = input;
   let base = await requireCommits(repository, [ref]);
@@ -71,15 +87,13 @@ export const diff: Query = async (repository, input, context) => {
     base = [(await commitOf(repository, 'HEAD')) ?? (await emptyTree(repository))];
   }
   const selection = [...(mode === 'staged' ? ['--cached'] : []), ...base, ...pathspecs(repository, diff_paths)];
-  if (input.name_only || input.diff_stat) {
-    const summary = await diffSummary(repository, selection);
-    return input.name_only ? { file_count: summary.file_count, files: summary.files.map(({ path }) => path) } : summary;
-  }
-  const [summary, patch] = await Promise.all([
+  const [summary, leftOut, patch] = await Promise.all([
     diffSummary(repository, selection),
-    patchFields(repository, ['diff'], selection, input, context),
+    submodulesLeftOut(repository, input),
+    input.name_only || input.diff_stat ? {} : patchFields(repository, ['diff'], selection, input, context),
   ]);
-  return { ...summary, ...patch };
+  const names = input.name_only && { file_count: summary.file_count, files: summary.files.map(({ path }) => path) };
+  return { ...(names || summary), ...leftOut, ...patch };
 };
 
 async function matchingPaths(repository: Repository, input: GitInput, signal: AbortSignal): Promise<string[]> {

@@ -49,6 +49,12 @@ test('an edit inside a submodule, at any depth, shows as modified and does not s
     working_tree: [{ ...entry, path: 'libs/middle' }],
   });
   expect((await run('status', { repo_path: 'libs' })).working_tree).toMatchObject([{ ...entry, path: 'middle' }]);
+  for (const fields of [{}, { name_only: true }, { diff_paths: ['libs'] }]) {
+    expect((await run('diff', fields)).changed_submodules).toEqual(['libs/middle']);
+  }
+  for (const fields of [{ mode: 'staged' }, { ref: 'other..main' }, { diff_paths: ['a.txt'] }]) {
+    expect(await run('diff', fields)).toEqual(expect.not.objectContaining({ changed_submodules: expect.anything() }));
+  }
   expect(await run('merge', { refs: ['other'] })).toMatchObject({ ok: true, git_state: { clean: false } });
 });
 
@@ -114,4 +120,22 @@ test('the markers of a stash are refused after a reset too', async () => {
   expect(readFileSync(join(root, 'a.txt'), 'utf8')).toContain('<<<<<<<');
   await run('add', { all: true });
   expect((await run('commit', { message: 'Change' })).error.code).toBe('conflict_markers');
+});
+
+test.for(['rebase', 'merge', 'cherry-pick'])('the markers of a %s are refused after a stash', async (command) => {
+  const { root, run, commit } = await repository({ 'a.txt': 'base\n', 'guide.md': 'Guide\n' });
+  git(root, 'checkout', '-b', 'topic');
+  commit({ 'a.txt': 'topic\n' });
+  git(root, 'checkout', 'main');
+  commit({ 'a.txt': 'main\n', 'guide.md': guide('Guide') });
+  expect(() => git(root, command, 'topic')).toThrow('Command failed');
+  for (const step of [['reset'], ['stash'], ['stash', 'pop']]) git(root, ...step);
+  if (command === 'merge') git(root, 'checkout', '-b', 'rescue');
+  const conclude = () =>
+    command === 'rebase' ? run('rebase', { operation: 'continue' }) : run('commit', { message: 'Conclude' });
+  await run('add', { all: true });
+  expect((await conclude()).error).toMatchObject({ code: 'conflict_markers', files: ['a.txt'] });
+  writeFiles(root, { 'a.txt': 'both\n' });
+  await run('add', { all: true });
+  expect(await conclude()).toMatchObject({ ok: true });
 });
