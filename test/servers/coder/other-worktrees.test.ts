@@ -43,6 +43,42 @@ test.for(['vitest', 'jest', 'pytest'])("%s does not run another worktree's tests
   }
 });
 
+test("node --test does not run another worktree's tests, and a script that may says so", async () => {
+  const manifest = (script: string) => ({ 'package.json': JSON.stringify({ scripts: { test: script } }) });
+  const source = "require('node:test')('a', () => {});\n";
+  const { root, invoke } = await coder({ ...manifest('node --test'), 'src/a.test.js': source, 'test/b.js': source });
+  for (const folder of ['.claude/worktrees/w', 'src/tree']) git(root, 'worktree', 'add', folder);
+  for (const [input, passed] of [
+    [{}, 2],
+    [{ parallel: 1 }, 2],
+    [{ filter_path: 'src' }, 1],
+  ] as const) {
+    const answer = await invoke('run_tests', input);
+    expect(answer).toMatchObject({ success: true, parsed: { passed } });
+    expect(answer).not.toHaveProperty('other_worktree');
+  }
+  writeFiles(root, manifest('node test/b.js'));
+  expect((await invoke('run_tests')).other_worktree).toContain('src/tree');
+});
+
+test.for([
+  ['ruff', 'bad.py', 'import os\n', { 'ruff.toml': 'extend-exclude = ["old"]\n', 'old/b.py': 'import os\n' }],
+  ['mypy', 'bad.py', 'a: int = ""\n', { 'mypy.ini': '[mypy]\nexclude = old\n', 'old/b.py': 'b: int = ""\n' }],
+  [
+    'eslint',
+    'bad.js',
+    'debugger;\n',
+    { 'package.json': '{}', 'eslint.config.mjs': "export default [{ rules: { 'no-debugger': 2 } }];" },
+  ],
+] as const)("%s does not check another worktree's files", async ([check, name, source, config], context) => {
+  const { root, invoke } = await coder({ ...config, [name]: source });
+  for (const folder of ['.claude/worktrees/w', 'tree']) git(root, 'worktree', 'add', folder);
+  const isNode = check === 'eslint';
+  symlinkSync(needToolchain(context, isNode ? 'node_modules' : 'venv'), join(root, isNode ? 'node_modules' : '.venv'));
+  const { errors } = await invoke('code_get_diagnostics', { check });
+  expect(errors.map(({ file }: any) => file)).toEqual([name]);
+});
+
 test('code_intel names what its index lacks', async () => {
   const { invoke } = await coder({ 'a.js': 'let a;\n', 'bundle.js': 'function zebra(){};'.repeat(2000) });
   for (const action of ['search_code', 'repo_map']) {

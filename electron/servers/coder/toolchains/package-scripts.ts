@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join, posix } from 'node:path';
 import { statIfPresent } from '../file-errors';
 import type { Project } from './project';
 import { when } from './recipe';
+import { asOperand } from './step';
 
 export const runScript = (project: Project, name: string, args: string[] = []): string[] => {
   const manager = project.packageManager;
@@ -33,26 +34,42 @@ const NODE_OPTION_WITH_VALUE =
 /** Node's own rule for what in a folder is a test. */
 const NODE_TEST_FILE = /((^|\/)test(\/.*|-[^/]*)?|[._-]test)(?<!\.d)\.[cm]?[jt]s$/;
 
+function nodeTestsUnder(folder: string, path: string, otherWorktrees: string[]): string[] {
+  return readdirSync(join(folder, path), { withFileTypes: true }).flatMap((entry) => {
+    const found = posix.join(path, entry.name);
+    if (entry.name.startsWith('.') || entry.name === 'node_modules' || otherWorktrees.includes(found)) return [];
+    if (entry.isDirectory()) return nodeTestsUnder(folder, found, otherWorktrees);
+    return NODE_TEST_FILE.test(found) ? [asOperand(found)] : [];
+  });
+}
+
 /** Node 20 takes a folder and no glob, and later versions the reverse. */
-function nodeTestFiles({ folder }: Project, path: string): string[] {
+function nodeTestFiles({ folder, otherWorktrees }: Project, path: string): string[] {
   if (!statIfPresent(join(folder, path))?.isDirectory()) return [path];
-  const files = readdirSync(join(folder, path), { recursive: true, encoding: 'utf8' })
-    .map((name) => `${path}/${name.replaceAll(sep, '/')}`)
-    .filter((file) => NODE_TEST_FILE.test(file) && !file.includes('/node_modules/'));
+  const files = nodeTestsUnder(folder, path, otherWorktrees);
   return files.length > 0 ? files : [path];
+}
+
+/** Node cannot be told to leave a folder out, so beside other worktrees it is given the files that it would find. */
+function ownNodeTests({ folder, otherWorktrees }: Project): string[] {
+  if (otherWorktrees.length === 0) return [];
+  return nodeTestsUnder(folder, '.', otherWorktrees).filter(
+    (file) => file.endsWith('js') || Reflect.get(process.features, 'typescript'),
+  );
 }
 
 /** Node reads no option after a file's name, so the test script is taken apart to add some. */
 export function nodeTestCommand(project: Project, options: string[], path?: string): string[] {
-  const files = path ? nodeTestFiles(project, path) : [];
-  if (!runs(project, '--test')) return ['node', '--test', ...options, ...files];
-  if (!path && options.length === 0) return runScript(project, 'test');
+  const chooseFiles = (): string[] => (path ? nodeTestFiles(project, path) : ownNodeTests(project));
+  if (!runs(project, '--test')) return ['node', '--test', ...options, ...chooseFiles()];
   const [script, last] = [project.script('test') ?? '', testScript(project)];
   const words: string[] = last.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   const first = words.indexOf('--test');
   const isKept = (word: string, at: number) =>
     at < first || word.startsWith('-') || NODE_OPTION_WITH_VALUE.test(words[at - 1] ?? '');
   const [kept, own] = [words.filter(isKept), path ? [] : words.filter((word, at) => !isKept(word, at))];
+  const files = own.length > 0 ? [] : chooseFiles();
+  if (!path && options.length === 0) return runScript(project, 'test', files);
   if (process.platform === 'win32') {
     const unquoted = (word: string): string => word.replace(/['"]/g, '');
     return [...kept.map(unquoted), ...options, ...files, ...own.map(unquoted)];

@@ -9,7 +9,8 @@ import { shortfallOf } from '../commands/shortfall';
 import { fitting } from '../reply-size';
 import { availabilityOf, nearest, projectAt, projectsBelow } from './choose';
 import { diagnosticFields, parseDiagnostics } from './diagnostics';
-import type { TestResults } from './recipe';
+import type { Project } from './project';
+import type { TestRecipe, TestResults } from './recipe';
 import { withRunFailures } from './run-failures';
 import { asOperand, intentOf, planStep, runStep, stepFields } from './step';
 import { TEST_RUNNERS } from './recipes/test-runners';
@@ -76,6 +77,14 @@ function describeFailure(parsed: TestResults | undefined): string {
   return parsed && failed > 0 ? `Tests: ${failed} failed, ${parsed.passed} passed.` : 'The test run failed.';
 }
 
+/** A script or a Makefile chooses its own files, and no option keeps it out of a folder. */
+function worktreeWarning({ lacks }: TestRecipe, { otherWorktrees }: Project): object {
+  if (!lacks?.includes('filter_path') || otherWorktrees.length === 0) return {};
+  return {
+    other_worktree: `This command chooses its own files, so the result may include tests of another git worktree: ${otherWorktrees.join(', ')}.`,
+  };
+}
+
 export const runTests = defineTool({
   name: 'run_tests',
   description:
@@ -112,6 +121,7 @@ export const runTests = defineTool({
       ...(parsed && { parsed: { ...parsed, failures: fitting(parsed.failures, FAILURES_BUDGET) } }),
       ...(diagnostics.length > 0 && diagnosticFields(diagnostics)),
       ...(ignored.length > 0 && { ignored_options: ignored }),
+      ...worktreeWarning(recipe, step.project),
       ...stepFields(step, outcome, explained && !given.verbose && !given.coverage),
     };
   },

@@ -1,3 +1,4 @@
+import { escapeRegex } from '@/platform/text';
 import type { Project } from '../project';
 import { type Recipe, when } from '../recipe';
 import {
@@ -32,6 +33,9 @@ function tscMode(project: Project): string[] {
   return ['--build', ...when(!project.mentions(/"references"\s*:\s*\[\s*\{/, ...referred), '--noEmit')];
 }
 
+const worktreeGlobs = (project: Project): string[] =>
+  project.otherWorktrees.map((path) => `${path.replace(/[*?[\]{}()!]/g, '\\$&')}/**`);
+
 /** A script that fixes what it finds would rewrite files, with no way to undo it. */
 const checkingScript = (name: string): Recipe => ({
   ...script(name),
@@ -41,7 +45,16 @@ const checkingScript = (name: string): Recipe => ({
 export const CHECKERS: Recipe[] = [
   ...['typecheck', 'check', 'lint'].map(checkingScript),
   // A project's config may turn fixing on.
-  { ...PYTHON, name: 'ruff', detect: usesRuff, command: () => [...RUFF_CHECK, '--no-fix'] },
+  {
+    ...PYTHON,
+    name: 'ruff',
+    detect: usesRuff,
+    command: (project) => [
+      ...RUFF_CHECK,
+      '--no-fix',
+      ...worktreeGlobs(project).map((glob) => `--extend-exclude=${glob}`),
+    ],
+  },
   {
     ...PYTHON,
     name: 'mypy',
@@ -51,6 +64,7 @@ export const CHECKERS: Recipe[] = [
       'mypy',
       '--show-column-numbers',
       '--no-pretty',
+      ...project.otherWorktrees.map((path) => `--exclude=^${escapeRegex(path)}/`),
       ...when(!project.mentions(MYPY_TARGETS, 'mypy.ini', '.mypy.ini', 'pyproject.toml', 'setup.cfg'), '.'),
     ],
   },
@@ -61,7 +75,12 @@ export const CHECKERS: Recipe[] = [
     detect: (project) => project.file(/^tsconfig\.json$/),
     command: (project) => ['tsc', ...tscMode(project), '--pretty', 'false'],
   },
-  { ...NODE, name: 'eslint', detect: usesEslint, command: () => ['eslint', '.'] },
+  {
+    ...NODE,
+    name: 'eslint',
+    detect: usesEslint,
+    command: (project) => ['eslint', '.', ...worktreeGlobs(project).map((glob) => `--ignore-pattern=${glob}`)],
+  },
   { ...NODE, name: 'biome', detect: usesBiome, command: () => ['biome', 'lint', ...BIOME_OPTIONS] },
   { ...GO, name: 'go_vet', command: () => ['go', 'vet', './...'] },
   { ...RUST, name: 'cargo_check', command: () => ['cargo', 'check', '--all-targets'] },
