@@ -7,29 +7,24 @@ import { type Masking, maskingOf, toolOf } from '../../host/masked-answers';
 import type { ToolContext } from '../../host/tool';
 import { fileNamer } from '../secrets/file-names';
 import { covers, secretsIn } from '../secrets/file-secrets';
+import { linesWithMasks, originOfMask } from '../secrets/known-masks';
 import { withLf } from '../text/lines';
 import { displayText } from './diff';
 import type { TextWrite } from './open-file';
-import { entryStats, isMove, MAX_FILE_BYTES, type Move, type Step } from './steps';
+import { type Entry, entryStats, isMove, MAX_FILE_BYTES, type Move, type Step } from './steps';
 
 const MAX_LISTED = 20;
 
 const maskCount = (text: string): number => text.split(MASK).length - 1;
-const linesWithMasks = (text: string): string[] =>
-  text.split('\n').flatMap((line) => (line.includes(MASK) ? line.trim() : []));
+const textOf = (entry: Entry | undefined): string =>
+  entry ? withLf(displayText(entry.bytes) ?? entry.bytes.toString('latin1').replaceAll('\0', '')) : '';
+const hasMask = ({ bytes }: Entry): boolean =>
+  [MASK, Buffer.from(MASK, 'utf16le').subarray(0, -1)].some((mask) => bytes.includes(mask));
 
 /** Whether the file gains a mask, and either loses a secret or has a line as it was shown masked. */
 function writesMaskBack({ path, before, after, names = [path] }: TextWrite): boolean {
-  if (
-    !before ||
-    !after ||
-    ![MASK, Buffer.from(MASK, 'utf16le').subarray(0, -1)].some((mask) => after.bytes.includes(mask))
-  ) {
-    return false;
-  }
-  const [old = '', now = ''] = [before, after].map(({ bytes }) =>
-    withLf(displayText(bytes) ?? bytes.toString('latin1').replaceAll('\0', '')),
-  );
+  if (!before || !after || !hasMask(after)) return false;
+  const [old, now] = [textOf(before), textOf(after)];
   const secrets = secretsIn(names, old);
   if (secrets.length === 0) return false;
   const [real, shown] = [old, maskSpans(old, secrets).text].map((text) => new Set(linesWithMasks(text)));
@@ -44,6 +39,24 @@ function writesMaskBack({ path, before, after, names = [path] }: TextWrite): boo
     left.set(value, count - 1);
     return count <= 0;
   });
+}
+
+/** Text that was shown masked and is written elsewhere lacks its values, which go with the original. */
+function refuseCopiedMasks({ path, before, after }: TextWrite): void {
+  if (!after || !hasMask(after)) return;
+  const present = new Set(linesWithMasks(textOf(before)));
+  const gained = linesWithMasks(textOf(after)).filter((line) => !present.has(line));
+  // A mask alone on its line tells nothing of its origin, except in a file of keys.
+  const origin = gained
+    .filter((line) => line !== MASK || credentialFormatOf(path))
+    .map(originOfMask)
+    .find(Boolean);
+  if (!origin) return;
+  throw new DeckhandError(
+    'masked_text',
+    `${MASK} stands for a secret of ${origin}, so ${path} would get the mask and not the value. No file was changed.`,
+    'To carry the value over, move the file with move_file, or read it with reveal_secrets. For an example, write another placeholder.',
+  );
 }
 
 function showsMoreAs(newName: string, names: string[], bytes: Buffer): boolean {
@@ -120,5 +133,10 @@ export async function guardSecrets(context: ToolContext, steps: Step[]): Promise
       'Change only the lines that you mean, with apply_edits. To remove a secret on purpose, write another placeholder.',
     );
   }
-  if (masking) await askBeforeUnmasking(context, masking, steps);
+  if (!masking) return;
+  const writes: TextWrite[] = steps.filter((step) => !isMove(step));
+  // A backup holds what was on disk.
+  const originals = new Set(writes.map(({ before }) => before));
+  for (const write of writes) if (!originals.has(write.after)) refuseCopiedMasks(write);
+  await askBeforeUnmasking(context, masking, steps);
 }

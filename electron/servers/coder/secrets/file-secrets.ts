@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { DeckhandError } from '@shared/errors';
 import { MASK, maskSpans, mergeSpans, type Span } from '@shared/secret-spans';
 import { secretSpans } from '@/platform/mask-file';
+import { rememberMasks } from './known-masks';
 
 const MAX_REMEMBERED_SPANS = 50_000;
 /** Agents come back to the same files, and a hash takes a fraction of the time of the rules. */
@@ -27,6 +28,7 @@ export function secretsIn(names: string[], text: string): Span[] {
   const known = remembered.get(key);
   if (known) return known;
   const spans = findByLine(names, text);
+  if (names[0] && spans.length > 0) rememberMasks(names[0], text, spans);
   if ((rememberedSpans += spans.length + 5) <= MAX_REMEMBERED_SPANS) remembered.set(key, spans);
   else {
     remembered.clear();

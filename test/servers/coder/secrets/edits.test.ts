@@ -47,6 +47,29 @@ test('an edit around or across a mask keeps the real value', async () => {
   expect(user.questions).toEqual([]);
 });
 
+test('text that was shown masked is not copied or moved to another file without its values', async () => {
+  const files = { '.env': ENV, 'web/.env': 'PORT=1\n', 'db.py': PYTHON, 'server.key': KEY };
+  const { onDisk, invoke, shown } = await project(files);
+  const line = 'HOST=[REDACTED]\n';
+  const answers = [
+    await invoke('apply_edits', {
+      edits: [
+        { path: '.env', old_text: line, new_text: '' },
+        { path: 'web/.env', old_text: 'PORT', new_text: `${line}PORT` },
+      ],
+    }),
+    await invoke('create_file', { path: 'api/.env', content: await shown('.env') }),
+    await invoke('create_file', { path: 'db/connect.py', content: await shown('db.py') }),
+    await invoke('create_file', { path: 'new.key', content: await shown('server.key') }),
+  ];
+  expect(answers.map(({ error }) => error?.code)).toEqual(Array(4).fill('masked_text'));
+  expect([onDisk('.env'), onDisk('web/.env')]).toEqual([ENV, 'PORT=1\n']);
+
+  const content = 'assert scrub("password=x") == "password=[REDACTED]"\n[REDACTED]\n';
+  await invoke('create_file', { path: 'test_scrub.py', content });
+  expect(onDisk('test_scrub.py')).toBe(content);
+});
+
 test('a mask is never written in place of a secret', async () => {
   const twice = 'a:\n  password: zebra-111\nb:\n  password: zebra-222\n';
   const { onDisk, edit, invoke, shown, setAccess } = await project({ '.env': ENV, 'db.py': PYTHON, 'c.yml': twice });
