@@ -8,6 +8,8 @@ import { identityOf } from './open-file';
 /** Displaced files are looked at after this long, then after twice as long each time, for about five seconds. */
 const FIRST_LOOK_MS = 10;
 const LAST_LOOK_MS = 2560;
+/** For all changes together. A process that runs out of descriptors can neither read a file nor start a program. */
+const MAX_OPEN_FILES = 1024;
 
 interface Watched {
   note: SlotNote;
@@ -81,7 +83,7 @@ export class Holding {
   /** Ends the change. Nothing of it is left beside the user's files. */
   release(): void {
     if (this.place && this.place !== this.folder) {
-      for (const each of this.watched) this.attempt(() => (each.file = fs.openSync(each.file as string, 'r')));
+      this.openWatched();
       this.look();
       this.attempt(() => removeHolding(this.place as string));
     }
@@ -100,6 +102,22 @@ export class Holding {
     released.delete(this);
     for (const { file } of this.watched.splice(0)) if (typeof file === 'number') fs.closeSync(file);
     this.attempt(() => removeHolding(this.folder));
+  }
+
+  /** If there are too many, earlier changes make room, and only the files that were written last stay watched. */
+  private openWatched(): void {
+    const writtenAt = ({ file }: Watched): number => this.attempt(() => fs.statSync(file as string).mtimeMs) ?? 0;
+    if (this.watched.length > MAX_OPEN_FILES) {
+      const times = new Map(this.watched.map((each) => [each, writtenAt(each)]));
+      this.watched.sort((a, b) => (times.get(b) ?? 0) - (times.get(a) ?? 0));
+      this.look(this.watched.splice(MAX_OPEN_FILES));
+    }
+    let open = this.watched.length;
+    for (const earlier of [...released].toReversed()) {
+      const count = earlier.watched.filter(({ file }) => typeof file === 'number').length;
+      if (count > 0 && (open += count) > MAX_OPEN_FILES) earlier.close();
+    }
+    for (const each of this.watched) this.attempt(() => (each.file = fs.openSync(each.file as string, 'r')));
   }
 
   private makePlace(): string {

@@ -5,6 +5,7 @@ import {
   linkSync,
   mkdtempSync,
   openSync,
+  readdirSync,
   readFileSync,
   rmSync,
   statSync,
@@ -12,6 +13,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { preloading } from '../../faults/support';
 import { connectEntry, connectStdio } from '../../support/mcp';
 import { startPanel } from '../../support/panel';
 import { git, program, sandbox, writeFiles } from '../../support/sandbox';
@@ -148,6 +150,21 @@ test.runIf(onLinux)(
   },
 );
 
+test.runIf(onLinux)('on another disk, a large deletion does not use up the descriptors', async ({ skip }) => {
+  const box = sandbox();
+  const root = box.repository({ kept: 'text' });
+  writeFiles(root, Object.fromEntries(Array.from({ length: 1500 }, (_, index) => [`data/${index}`, 'old'])));
+  if (statSync('/dev/shm', { throwIfNoEntry: false })?.dev === statSync(root).dev) skip('there is no second disk');
+  const DECKHAND_HOME = mkdtempSync('/dev/shm/deckhand-');
+  onTestFinished(() => rmSync(DECKHAND_HOME, { recursive: true }));
+  const limit = "require('child_process').execFileSync('/usr/bin/prlimit', ['--nofile=1300', `--pid=${process.pid}`])";
+  const env = { ...preloading(box, limit), DECKHAND_HOME };
+  const { invoke } = await connectStdio(box, ['handy-coder-mcp'], { cwd: root, env });
+  expect(await invoke('delete_file', { path: 'data', recursive: true })).toMatchObject({ deleted_files: 1500 });
+  expect(readdirSync(root).sort()).toEqual(['.git', 'kept']);
+  expect(await invoke('search_text', { query: 'text|old' })).toMatchObject({ matches: [{ path: 'kept' }] });
+});
+
 test.runIf(onPosix)('a failure at the last file takes back the earlier ones at once', async () => {
   const { root, before, meet } = await faultyWorkspace();
   const fault = "throw Object.assign(new Error('broken'), { code: 'EIO' })";
@@ -162,6 +179,21 @@ test.runIf(onPosix)('a change that cannot be rolled back whole names the part th
   expect(answer.error).toMatchObject({ code: 'partly_written', message: expect.stringContaining('except in a,') });
   expect(Object.keys(MANY).map((name) => read(name))).toEqual(['new and saved', 'old', 'saved', 'old', 'old']);
 });
+
+test.runIf(onPosix)(
+  "a file that a person deletes during its folder's deletion is not counted as the call's",
+  async () => {
+    const { root, meet, invoke } = await faultyWorkspace({ 'dir/a': 'a', 'dir/b': 'b' });
+    const removeOne = "fs.unlinkSync('dir/a')";
+    const { answer, happened } = await meet('renameSync', 1, removeOne, 'delete_file', {
+      path: 'dir',
+      recursive: true,
+    });
+    expect([happened, answer]).toMatchObject([true, { ok: true, deleted_files: 1 }]);
+    await invoke('undo_edit', { change_id: answer.change_id });
+    expect(readdirSync(join(root, 'dir'))).toEqual(['b']);
+  },
+);
 
 test.runIf(onPosix)('a disk that cannot swap is written in place', async () => {
   const { meet, read } = await faultyWorkspace(MANY);

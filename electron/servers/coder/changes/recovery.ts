@@ -40,7 +40,7 @@ async function recover({ id, root, at, client, tool, undoes }: Change): Promise<
   }
   const witnesses = witnessesOf(id);
   const begun = changedPaths(steps.filter((_, position) => witnesses.has(position)));
-  const outcome = takeBack(root, id, steps, witnesses, await committedSince(root, begun, at));
+  const outcome = takeBack(root, id, steps, witnesses, { spared: await committedSince(root, begun, at) });
   const [restored, stayed] = [changedPaths(outcome.restored), changedPaths(outcome.stayed)];
   const sentences = [
     call,

@@ -55,20 +55,23 @@ function undoStep(root: string, step: Step, witness: string, holding: Holding): 
 
 /**
  * Takes back the steps of an unfinished change that it provably made, apart from those at `spared` paths.
- * Whatever stays in force stays in the journal, as a finished change.
+ * Whatever stays in force stays in the journal, as a finished change. A live call knows that a step without a
+ * witness is not its work; that cannot be said of one that was `cutOff`.
  */
 export function takeBack(
   root: string,
   id: number,
   steps: Step[],
   witnesses: Witnesses,
-  spared: ReadonlySet<string> = new Set(),
+  cutOff?: { spared: ReadonlySet<string> },
 ): { restored: Step[]; stayed: Step[] } {
   const [restored, stayed]: [Step[], number[]] = [[], []];
+  const spared = cutOff?.spared ?? new Set<string>();
   const sparedPaths = [...spared];
   withHolding(root, id, (holding) => {
     for (const [position, step] of [...steps.entries()].toReversed()) {
       const witness = witnesses.get(position);
+      if (witness === undefined && !cutOff) continue;
       if (isFolderStep(step)) {
         const isSpared = sparedPaths.some((path) => path.startsWith(`${step.path}/`));
         if (witness !== undefined && !isSpared) undoStep(root, step, witness, holding);
