@@ -2,12 +2,12 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { alias, projectRoot } from './aliases.js';
 
 /** Imports point down this list. */
-const LAYERS = ['main', 'cli', 'panel', 'clients', 'servers', 'code-index', 'models', 'platform'];
+const LAYERS = ['main', 'cli', 'panel', 'clients', 'servers', 'engine', 'history', 'code-index', 'models', 'platform'];
 const SERVERS = /^electron\/servers\/(docs|coder|memory|host)\//;
 /** Code that Electron's main process loads. */
 const IN_ELECTRON = /^electron\/(main|preload|panel(?!\/children\/)|clients(?!\/hooks\/))\//;
 const NEEDS_SQLITE =
-  /^(better-sqlite3|electron\/(platform\/(sqlite|sqlite-file|sqlite-library|process-lock)$|servers\/|code-index\/|panel\/children\/|clients\/hooks\/))/;
+  /^(better-sqlite3|electron\/(platform\/storage\/|servers\/|engine\/|history\/|code-index\/|panel\/children\/|clients\/hooks\/))/;
 
 /** @param {string} path */
 const layerOf = (path) => LAYERS.indexOf(/^electron\/([^/]+)/.exec(path)?.[1] ?? '');

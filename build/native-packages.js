@@ -25,7 +25,7 @@ const SQLITE_12 = {
 };
 const SQLITE_13 = { 'better-sqlite3-napi': ['lib', `prebuilds/${system}.node`] };
 
-/** Those that `electron/platform/sqlite-library.ts` can come to use with this Node. */
+/** Those that `electron/platform/storage/sqlite-library.ts` can come to use with this Node. */
 function sqlitePackages() {
   if (Number(process.versions.napi) < 10) return SQLITE_12;
   const has12 = existsSync(join(projectRoot, 'node_modules', 'better-sqlite3', SQLITE_12_BINARY));

@@ -8,3 +8,6 @@ export const ACCESS_DESCRIPTIONS: Record<AccessLevel, string> = {
 };
 
 export const ACCESS_LABELS: Record<AccessLevel, string> = { read: 'Read only', ask: 'Ask first', full: 'Full access' };
+
+/** Who allowed a call. */
+export type Approval = 'rule' | 'panel' | 'client';

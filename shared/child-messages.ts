@@ -1,7 +1,7 @@
+import type { Reply } from './contract/channel';
 import type { ChangeTopic } from './contract/topics';
 import type { ErrorInfo } from './errors';
 import type { HttpOptions } from './http-options';
-import type { Reply } from './contract/channel';
 
 /** Sent by the panel over a child's IPC channel, which keeps tokens out of argv and the environment. */
 export type ParentMessage =

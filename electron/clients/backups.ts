@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Site } from '@shared/contract/clients';
-import { dataPath, ensurePrivateParent } from '@/platform/paths';
-import { rootId } from '@/platform/project-roots';
-import { readExactText, writeTextAtomically } from '@/platform/text-files';
+import { dataPath, ensurePrivateParent } from '@/platform/files/paths';
+import { readExactText, writeTextAtomically } from '@/platform/files/text-files';
+import { rootId } from '@/platform/project-files/project-roots';
 import { type Install, type Original, readRecord, writeRecord } from './records';
 
 const KEPT_PER_SITE = 20;

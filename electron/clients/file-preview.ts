@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import type { FilePreview } from '@shared/contract/clients';
 import { maskSecrets } from '@shared/mask-secrets';
-import { commonEnds } from '@/platform/text';
+import { commonEnds } from '@/platform/text/strings';
 import { lineNumberAt } from './editors/text';
 import type { FileChange } from './plan';
 

@@ -1,9 +1,9 @@
 import { DeckhandError } from '@shared/errors';
 import { baseUrl, reachableUrl } from '@shared/http-options';
-import { requireAccepted } from '@/platform/config-trust';
-import { resolveHttpOptions } from '@/platform/http-config';
-import { readProjectConfig } from '@/platform/project-config';
-import { requireWorkspace } from '@/platform/workspaces';
+import { requireAccepted } from '@/platform/config/config-trust';
+import { resolveHttpOptions } from '@/platform/config/http-config';
+import { readProjectConfig } from '@/platform/config/project-config';
+import { requireWorkspace } from '@/platform/config/workspaces';
 import type { HttpAccess } from './client-description';
 import { headersLaunch } from './launch';
 import { commandLine } from './quoting';

@@ -1,6 +1,6 @@
 import { SERVER_NAMES, type ServerName } from '@shared/server-names';
-import { dataFolder, defaultDataFolder } from '@/platform/paths';
-import { lastingCommand } from '@/platform/runtime';
+import { dataFolder, defaultDataFolder } from '@/platform/files/paths';
+import { lastingCommand } from '@/platform/processes/runtime';
 
 // Every command that is written into a client comes from this file.
 

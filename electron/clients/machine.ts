@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, posix, win32 } from 'node:path';
 import { DeckhandError, messageOf } from '@shared/errors';
-import { loginEnvironment } from '@/platform/login-environment';
-import { childEnvironment } from '@/platform/processes';
+import { childEnvironment } from '@/platform/processes/children';
+import { loginEnvironment } from '@/platform/processes/login-environment';
 
 /** The machine that paths are worked out for; a parameter so that tests cover every system. */
 export interface Machine {

@@ -1,5 +1,5 @@
 import { siteLabel } from '@shared/client-sites';
-import { readSettings } from '@/platform/settings';
+import { readSettings } from '@/platform/config/settings';
 import { clientById } from './catalog';
 import type { Draft } from './draft';
 import { TOKEN_VARIABLE } from './http-access';

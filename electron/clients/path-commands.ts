@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { basename, delimiter, join, win32 } from 'node:path';
 import { replaceText } from '@/platform/files/replace-text';
-import { lastingCommand } from '@/platform/runtime';
-import { readExactText, writeTextAtomically } from '@/platform/text-files';
+import { readExactText, writeTextAtomically } from '@/platform/files/text-files';
+import { lastingCommand } from '@/platform/processes/runtime';
 import { bin } from '../../package.json';
 import { inHome, inXdgConfig, type Machine, movableFolder, thisMachine } from './machine';
 import { commandLine } from './quoting';

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Choices, Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
-import { dataPath, ensurePrivateParent } from '@/platform/paths';
-import { sha256 } from '@/platform/sha256';
-import { readExactText, writeTextAtomically } from '@/platform/text-files';
+import { dataPath, ensurePrivateParent } from '@/platform/files/paths';
+import { readExactText, writeTextAtomically } from '@/platform/files/text-files';
+import { sha256 } from '@/platform/text/sha256';
 import type { ClientFiles } from './client-description';
 
 const FORMAT_VERSION = 1;

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { siteKey } from '@shared/client-sites';
 import type { Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
-import { realFolder } from '@/platform/project-roots';
+import { realFolder } from '@/platform/project-files/project-roots';
 import type { ClientDescription, ClientFiles, InstructionsFile } from './client-description';
 import { pathInUse, thisMachine, windowsHost } from './machine';
 import { installs } from './records';

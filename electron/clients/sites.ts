@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
-import { ancestors, isInside } from '@/platform/paths';
-import { realFolder } from '@/platform/project-roots';
+import { ancestors, isInside } from '@/platform/files/paths';
+import { realFolder } from '@/platform/project-files/project-roots';
 import { clientById } from './catalog';
 import type { ClientDescription, ClientFiles, InstructionsFile } from './client-description';
 import type { Table } from './editors/editor';

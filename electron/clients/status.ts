@@ -5,7 +5,7 @@ import { siteKey, siteOf } from '@shared/client-sites';
 import type { Choices, ClientStatus, Site } from '@shared/contract/clients';
 import { describeError } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
-import { readSettings } from '@/platform/settings';
+import { readSettings } from '@/platform/config/settings';
 import { hasBackup } from './backups';
 import { CLIENTS, clientById } from './catalog';
 import { choicesAt, DEFAULT_CHOICES } from './choices';

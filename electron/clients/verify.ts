@@ -5,7 +5,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { Handshake, Site } from '@shared/contract/clients';
 import { DeckhandError, messageOf } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
-import { WorkspaceTokens } from '@/platform/workspace-tokens';
+import { WorkspaceTokens } from '@/platform/secrets/workspace-tokens';
 import { Draft } from './draft';
 import { isTable } from './editors/editor';
 import { launchIn, urlIn } from './entries';

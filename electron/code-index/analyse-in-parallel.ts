@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { WorkerThread } from '@/platform/worker-thread';
+import { WorkerThread } from '@/platform/processes/worker-thread';
 import type { Outcome } from './analyse-file';
 import type { ListedFile } from './walk';
 

@@ -1,7 +1,7 @@
 import { existsSync, type FSWatcher, readdirSync, watch } from 'node:fs';
 import { basename, join } from 'node:path';
 import { systemCodeOf } from '@shared/errors';
-import { dataFolder, isInside, relativePosix } from '@/platform/paths';
+import { dataFolder, isInside, relativePosix } from '@/platform/files/paths';
 import { GENERATED_FOLDERS } from '@/platform/project-files';
 
 /** Leaves most of the system's watches to editors. A larger tree is checked at each use instead. */

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { within } from '@/platform/deadline';
-import { type ProjectConfig, readProjectConfig } from '@/platform/project-config';
+import { type ProjectConfig, readProjectConfig } from '@/platform/config/project-config';
+import { within } from '@/platform/processes/deadline';
 import { currentSurvey } from '@/platform/project-files';
-import type { Database } from '@/platform/sqlite';
+import type { Database } from '@/platform/storage/sqlite';
 import { FolderWatch } from './folder-watch';
 import { openIndex } from './index-store';
 import { reindexForReading } from './reindex';

@@ -1,4 +1,4 @@
-import { sql } from '@/platform/sqlite';
+import { sql } from '@/platform/storage/sqlite';
 import { openIndex } from './index-store';
 import type { SkippedFile } from './queries';
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dataPath, ensurePrivateParent } from '@/platform/paths';
-import { connect, discardDatabase, inodeOf } from '@/platform/sqlite-file';
+import { dataPath, ensurePrivateParent } from '@/platform/files/paths';
+import { connect, discardDatabase, inodeOf } from '@/platform/storage/sqlite-file';
 
 export const indexName = (id: string): string => `indexes/${id}.db`;
 export const indexLock = (id: string): string => `index-${id}`;

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import type { IndexStatus } from '@shared/contract/workspaces';
 import { isUnwritable } from '@shared/errors';
-import { dataPath } from '@/platform/paths';
-import { rootId } from '@/platform/project-roots';
-import { type Database, sharedDatabase, sql } from '@/platform/sqlite';
-import { inMemory, isDamagedDatabase } from '@/platform/sqlite-file';
+import { dataPath } from '@/platform/files/paths';
+import { rootId } from '@/platform/project-files/project-roots';
+import { type Database, sharedDatabase, sql } from '@/platform/storage/sqlite';
+import { inMemory, isDamagedDatabase } from '@/platform/storage/sqlite-file';
 import { emptyIfUnrecorded, indexName, recordUse } from './index-files';
 
 const RECORD_EVERY_MS = 60 * 60_000;

@@ -1,4 +1,4 @@
-import { answerRequests } from '@/platform/worker-thread';
+import { answerRequests } from '@/platform/processes/worker-thread';
 import { analyseFiles } from './analyse-file';
 import type { ListedFile } from './walk';
 

@@ -1,4 +1,4 @@
-import { sql } from '@/platform/sqlite';
+import { sql } from '@/platform/storage/sqlite';
 import { isTestPath } from './content-types';
 import type { FileFacts } from './facts';
 import { openIndex } from './index-store';

@@ -1,11 +1,11 @@
 import { isUnwritable } from '@shared/errors';
 import type { JobProgress } from '@shared/jobs';
 import { VERSION } from '@shared/version';
-import { withLock } from '@/platform/process-lock';
-import { readProjectConfig } from '@/platform/project-config';
-import { rootId } from '@/platform/project-roots';
-import { type Database, sql } from '@/platform/sqlite';
-import { isDamagedDatabase } from '@/platform/sqlite-file';
+import { readProjectConfig } from '@/platform/config/project-config';
+import { rootId } from '@/platform/project-files/project-roots';
+import { withLock } from '@/platform/storage/process-lock';
+import { type Database, sql } from '@/platform/storage/sqlite';
+import { isDamagedDatabase } from '@/platform/storage/sqlite-file';
 import type { Outcome } from './analyse-file';
 import { analyseInParallel } from './analyse-in-parallel';
 import { FACTS_VERSION } from './facts';

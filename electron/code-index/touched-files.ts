@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Database, sql } from '@/platform/sqlite';
+import { type Database, sql } from '@/platform/storage/sqlite';
 import { type ListedFile, stampOf } from './walk';
 
 /** Files that decide which others are indexed, and names that are not UTF-8 and so cannot be looked up. */

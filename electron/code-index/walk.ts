@@ -1,11 +1,11 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
-import type { ProjectConfig } from '@/platform/project-config';
+import type { ProjectConfig } from '@/platform/config/project-config';
+import { composed } from '@/platform/files/spelling';
 import { GENERATED_FOLDERS, listProject } from '@/platform/project-files';
-import { isSecretFile } from '@/platform/secret-files';
-import { composed } from '@/platform/spelling';
-import { byPath } from '@/platform/text';
+import { isSecretFile } from '@/platform/secrets/secret-files';
+import { byPath } from '@/platform/text/strings';
 import { type ContentType, documentTypeOf, sourceTypeOf } from './content-types';
 
 const MACHINE_FILES = ['*.lock', '*-lock.{json,yaml}', 'go.sum', '*.min.{js,css}', '*.map', '*.svg'];

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { protocol } from 'electron';
 import { lookup } from 'mrmime';
 import { CONTENT_SECURITY_POLICY } from '@shared/content-security-policy';
-import { isInside } from '@/platform/paths';
-import { currentRuntime } from '@/platform/runtime';
+import { isInside } from '@/platform/files/paths';
+import { currentRuntime } from '@/platform/processes/runtime';
 
 const SCHEME = 'deckhand';
 export const APP_URL = `${SCHEME}://app/`;

@@ -1,6 +1,6 @@
 import { app, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
 import type { DesktopHandlers } from '@/panel/handlers/desktop';
-import { dataFolder } from '@/platform/paths';
+import { dataFolder } from '@/platform/files/paths';
 import { setStartAtLogin, startsAtLogin } from './login-item';
 import { currentWindow } from './window';
 

@@ -1,6 +1,6 @@
 import { app, Notification } from 'electron';
-import type { ApprovalRequest } from '@shared/contract/approvals';
 import { noticeOf } from '@shared/approval-notice';
+import type { ApprovalRequest } from '@shared/contract/approvals';
 import { currentWindow, drawAttention, showPage } from './window';
 
 /** Held here, because a notification that is garbage-collected no longer reports a click. */

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { writeTextAtomically } from '@/platform/text-files';
+import { writeTextAtomically } from '@/platform/files/text-files';
 
 // Electron has login items on macOS and Windows only. Linux desktops read this entry.
 const entryPath = (): string =>

@@ -1,8 +1,8 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { DeckhandError } from '@shared/errors';
-import { freePortAfter } from '@/platform/listen';
-import { readSettings, settingsPath } from '@/platform/settings';
-import { changeWorkspace, requireWorkspace } from '@/platform/workspaces';
+import { readSettings, settingsPath } from '@/platform/config/settings';
+import { changeWorkspace, requireWorkspace } from '@/platform/config/workspaces';
+import { freePortAfter } from '@/platform/net/listen';
 import { type Services, WorkspaceServers } from './workspace-servers';
 
 const SETTINGS_POLL_MS = 200;

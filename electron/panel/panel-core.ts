@@ -13,7 +13,7 @@ import type { ChangeTopic } from '@shared/contract/topics';
 import { DeckhandError } from '@shared/errors';
 import { fromReply, toReply } from '@shared/reply';
 import { describeIssues } from '@shared/validation';
-import { WorkspaceTokens } from '@/platform/workspace-tokens';
+import { WorkspaceTokens } from '@/platform/secrets/workspace-tokens';
 import { Fleet } from './fleet';
 import { clientHandlers } from './handlers/clients';
 import { type DesktopHandlers, withoutDesktop } from './handlers/desktop';

@@ -1,7 +1,7 @@
 import { existsSync, type FSWatcher, realpathSync, watch } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { ancestors } from '@/platform/paths';
-import { watchable } from '@/platform/windows-files';
+import { ancestors } from '@/platform/files/paths';
+import { watchable } from '@/platform/files/windows-files';
 
 /**
  * Reports changes to a set of paths that need not exist. It watches folders, since editors replace a file rather than

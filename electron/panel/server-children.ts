@@ -2,7 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { type HttpOptions, reachableUrl } from '@shared/http-options';
-import { spawnProgram } from '@/platform/processes';
+import { spawnProgram } from '@/platform/processes/children';
 import { nextMessage, tell } from './child-channel';
 import type { Supervised } from './supervisor';
 

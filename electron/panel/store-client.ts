@@ -4,7 +4,7 @@ import type { Reply } from '@shared/contract/channel';
 import type { ChangeTopic } from '@shared/contract/topics';
 import { DeckhandError, failure } from '@shared/errors';
 import { fromReply } from '@shared/reply';
-import { spawnProgram } from '@/platform/processes';
+import { spawnProgram } from '@/platform/processes/children';
 import { nextMessage, tell } from './child-channel';
 import { Supervisor } from './supervisor';
 

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ChildMessage } from '@shared/child-messages';
 import type { ChildState, ChildStatus } from '@shared/contract/servers';
 import { DeckhandError, type ErrorInfo, messageOf } from '@shared/errors';
-import { describeExit, hasExited, stopStepwise } from '@/platform/processes';
+import { describeExit, hasExited, stopStepwise } from '@/platform/processes/children';
 import { LogBuffer } from './log-buffer';
 
 export interface RestartPolicy {

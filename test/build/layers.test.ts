@@ -6,16 +6,19 @@ import { projectRoot } from '../../build/aliases.js';
 import { scratchFolder, writeFiles } from '../support/sandbox';
 
 const FORBIDDEN = {
-  'renderer/a.ts': '@/platform/paths',
+  'renderer/a.ts': '@/platform/files/paths',
   'shared/a.ts': 'node:fs',
   'electron/panel/a.ts': 'electron',
-  'electron/panel/b.ts': '../platform/sqlite',
+  'electron/panel/b.ts': '../platform/storage/sqlite',
   'electron/platform/a.ts': '@/servers/host/tool',
   'electron/platform/b.ts': './sqlite',
   'electron/servers/docs/a.ts': '../coder/catalog',
   'electron/servers/docs/b.ts': '@modelcontextprotocol/sdk/types.js',
 };
-const ALLOWED = { 'electron/panel/children/a.ts': '@/platform/sqlite', 'electron/servers/docs/c.ts': '../host/tool' };
+const ALLOWED = {
+  'electron/panel/children/a.ts': '@/platform/storage/sqlite',
+  'electron/servers/docs/c.ts': '../host/tool',
+};
 
 test('the linter refuses each import that breaks the layers, and no other', () => {
   const sources = Object.entries({ ...FORBIDDEN, ...ALLOWED }).map(([file, target]) => [file, `import '${target}';\n`]);

@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:f
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { lastingNode, lastingScript } from '@/platform/lasting-paths';
+import { lastingNode, lastingScript } from '@/platform/processes/lasting-paths';
 import { program, scratchFolder, writeFiles } from '../support/sandbox';
 import { needNode24 } from '../support/system-parts';
 import { onLinux, onPosix } from '../support/systems';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { rootId } from '@/platform/project-roots';
+import { rootId } from '@/platform/project-files/project-roots';
 import { connectStdio } from '../support/mcp';
 import { startPanel } from '../support/panel';
 import { git, sandbox, writeFiles } from '../support/sandbox';

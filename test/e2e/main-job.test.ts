@@ -56,7 +56,7 @@ test('a new user picks a repository, connects a client and turns HTTP on, and bo
     [overHttp, overStdio, 'Written by the agent on HTTP'],
   ] as const) {
     const { results } = await agent.call('semantic_search', { query: 'stopStepwise', limit: 3 });
-    expect(results.map((result: any) => result.source)).toContain('electron/platform/processes.ts');
+    expect(results.map((result: any) => result.source)).toContain('electron/platform/processes/children.ts');
     const { files } = await agent.invoke('read_files', { paths: ['shared/lazy.ts'] });
     expect(files[0].content).toBe(readFileSync(join(root, 'shared/lazy.ts'), 'utf8'));
     await agent.call('memory_save', { project_path: root, summary: note, next_actions: 'Carry on' });

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { projectRoot } from '../../build/aliases.js';
+import { cursorEntry } from '../package/main-job';
 import { connectEntry } from '../support/mcp';
 import { sandbox, writeFiles } from '../support/sandbox';
-import { cursorEntry } from '../package/main-job';
 
 const BINARIES = ['', '-arm64']
   .flatMap((arch) => [

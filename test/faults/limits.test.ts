@@ -3,7 +3,7 @@ import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { countChangedLines, unifiedDiff } from '@/servers/coder/changes/diff';
-import { coderAllowing, reply, site } from '../servers/coder/assist/site';
+import { coderAllowing, reply, site } from '../servers/coder/web/site';
 import { workspace } from '../servers/coder/workspace';
 import { INITIALIZE } from '../support/http';
 import { peakMegabytes } from '../support/processes';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { probePort } from '@/platform/listen';
+import { probePort } from '@/platform/net/listen';
 import { postMcp } from '../support/http';
 import { startPanel } from '../support/panel';
 import { type Sandbox, sandbox } from '../support/sandbox';

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, realpathSync, rmSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { installRuntime } from '@/platform/packaged-runtime';
-import { dataPath } from '@/platform/paths';
-import { configureRuntime, lastingCommand } from '@/platform/runtime';
+import { dataPath } from '@/platform/files/paths';
+import { installRuntime } from '@/platform/processes/packaged-runtime';
+import { configureRuntime, lastingCommand } from '@/platform/processes/runtime';
 import { scratchFolder, writeFiles } from '../support/sandbox';
 import { pretendPlatform } from '../support/systems';
 

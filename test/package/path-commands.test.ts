@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { VERSION } from '@shared/version';
 import { addCommandsToPath, forwardingScript, removeCommandsFromPath } from '@/clients/path-commands';
-import { configureRuntime } from '@/platform/runtime';
+import { configureRuntime } from '@/platform/processes/runtime';
 import { program, scratchFolder, writeFiles } from '../support/sandbox';
 import { onPosix } from '../support/systems';
 

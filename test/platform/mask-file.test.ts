@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { maskFile, secretSpans } from '../../electron/platform/mask-file';
-import { isCredentialFile, isSecretFile } from '../../electron/platform/secret-files';
+import { maskFile, secretSpans } from '../../electron/platform/secrets/mask-file';
+import { isCredentialFile, isSecretFile } from '../../electron/platform/secrets/secret-files';
 import { MASK } from '../../shared/mask-secrets';
 
 const armour = (word: string, kind = 'PRIVATE KEY') => `-----${word} ${kind}-----`;

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readProjectConfig } from '@/platform/project-config';
+import { readProjectConfig } from '@/platform/config/project-config';
 import { scratchFolder, writeFiles } from '../support/sandbox';
 
 const configOf = (content: string | Buffer) =>

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { streamRipgrep } from '@/platform/ripgrep';
+import { streamRipgrep } from '@/platform/project-files/ripgrep';
 import { scratchFolder, writeFiles } from '../support/sandbox';
 import { needProgram } from '../support/system-parts';
 

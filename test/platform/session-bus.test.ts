@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { missingBusVariables } from '@/platform/session-bus';
+import { missingBusVariables } from '@/platform/secrets/session-bus';
 
 test.for([
   [{ HOME: '/home/user' }, { XDG_RUNTIME_DIR: '/run/user/1000' }],

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 
 test('the SQLite of this Node has full-text search', async () => {
-  const Sqlite = (await import('@/platform/sqlite-library')).sqliteLibrary();
+  const Sqlite = (await import('@/platform/storage/sqlite-library')).sqliteLibrary();
   const database = new Sqlite(':memory:');
   database.exec("CREATE VIRTUAL TABLE notes USING fts5(text); INSERT INTO notes VALUES ('paid in full')");
   expect(database.prepare("SELECT text FROM notes('paid')").pluck().all()).toEqual(['paid in full']);
@@ -25,7 +25,7 @@ async function choose(napi: string, faults: Record<string, string> = {}) {
     Object.defineProperty(process.versions, 'napi', { value: real });
     vi.doUnmock('node:module');
   });
-  return ((await import('@/platform/sqlite-library')).sqliteLibrary() as any).packageName;
+  return ((await import('@/platform/storage/sqlite-library')).sqliteLibrary() as any).packageName;
 }
 
 test.each([

@@ -2,8 +2,8 @@ import { symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { listen } from '@/platform/listen';
-import { retryWhileOpen, watchable, windowsPathFault } from '@/platform/windows-files';
+import { retryWhileOpen, watchable, windowsPathFault } from '@/platform/files/windows-files';
+import { listen } from '@/platform/net/listen';
 import { scratchFolder } from '../support/sandbox';
 import { pretendPlatform } from '../support/systems';
 

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { sqliteLibrary } from '@/platform/sqlite-library';
+import { sqliteLibrary } from '@/platform/storage/sqlite-library';
 
 // What a test gets for `better-sqlite3`: the release that Deckhand itself picks on this Node.
 export default sqliteLibrary();

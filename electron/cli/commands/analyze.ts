@@ -1,4 +1,4 @@
-import { projectFolder } from '@/platform/project-roots';
+import { projectFolder } from '@/platform/project-files/project-roots';
 import { analyseProject } from '@/servers/docs/analysis/project';
 import { fullReport } from '@/servers/docs/analysis/reports';
 import { print, printJson } from '../output';

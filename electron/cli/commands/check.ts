@@ -1,5 +1,5 @@
-import { queryGit } from '@/platform/git';
-import { projectFolder } from '@/platform/project-roots';
+import { queryGit } from '@/platform/git/read-only-git';
+import { projectFolder } from '@/platform/project-files/project-roots';
 import { checkDocuments, hasDocuments } from '@/servers/docs/check';
 import { print, printJson } from '../output';
 import { withProgress } from '../progress';

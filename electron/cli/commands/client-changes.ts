@@ -1,5 +1,5 @@
 import type { ChangePreview } from '@shared/contract/clients';
-import { connect } from '@/platform/sqlite-file';
+import { connect } from '@/platform/storage/sqlite-file';
 
 const VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete' };
 

@@ -1,7 +1,7 @@
 import { plural } from '@shared/plural';
 import type { RawChoice } from '@/models/language/choice';
 import { openModel } from '@/models/language/open-model';
-import { projectFolder } from '@/platform/project-roots';
+import { projectFolder } from '@/platform/project-files/project-roots';
 import { analyseProject } from '@/servers/docs/analysis/project';
 import { selectDocuments } from '@/servers/docs/documents/catalog';
 import { describeEstimate, type Estimate, estimateRounds } from '@/servers/docs/writing/estimate';

@@ -1,4 +1,4 @@
-import { projectFolder } from '@/platform/project-roots';
+import { projectFolder } from '@/platform/project-files/project-roots';
 import {
   describeGeneration,
   type DraftOptions,

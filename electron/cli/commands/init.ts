@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemCodeOf } from '@shared/errors';
-import { PROJECT_CONFIG_NAME } from '@/platform/project-config';
-import { projectFolder } from '@/platform/project-roots';
+import { PROJECT_CONFIG_NAME } from '@/platform/config/project-config';
+import { projectFolder } from '@/platform/project-files/project-roots';
 import { print } from '../output';
 
 const TEMPLATE = `# Every setting is optional.

@@ -1,5 +1,5 @@
 import { isInFlight } from '@shared/jobs';
-import { projectFolder } from '@/platform/project-roots';
+import { projectFolder } from '@/platform/project-files/project-roots';
 import { cancelJob, jobLog, recentJobs, requireJob } from '@/servers/host/jobs/job-store';
 import { print, printable, printJson } from '../output';
 

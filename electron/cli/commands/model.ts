@@ -1,5 +1,4 @@
 import { realpathSync } from 'node:fs';
-
 import { PROVIDERS } from '@shared/model-providers';
 import { resetEmbedder, saveEmbedder } from '@/models/embeddings/embedder-settings';
 import { chooseModel, type RawChoice } from '@/models/language/choice';

@@ -1,7 +1,7 @@
 import open from 'open';
 import { serveBrowserPanel } from '@/panel/browser/browser-host';
 import { PanelCore } from '@/panel/panel-core';
-import { onStopSignal } from '@/platform/processes';
+import { onStopSignal } from '@/platform/processes/children';
 import { print } from '../output';
 import { parseHttpFlags } from './serve-http';
 

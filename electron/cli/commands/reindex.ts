@@ -1,8 +1,8 @@
 import type { EmbeddingMode } from '@shared/embedding-modes';
 import { describeIndexing, reindex } from '@/code-index/reindex';
 import { completeVectors } from '@/code-index/vectors/complete';
-import { readProjectConfig } from '@/platform/project-config';
-import { projectFolder } from '@/platform/project-roots';
+import { readProjectConfig } from '@/platform/config/project-config';
+import { projectFolder } from '@/platform/project-files/project-roots';
 import { sweepDerivedData } from '@/servers/host/derived-data';
 import { print, printJson } from '../output';
 import { withProgress } from '../progress';

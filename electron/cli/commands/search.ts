@@ -1,11 +1,11 @@
 import type { EmbeddingMode } from '@shared/embedding-modes';
 import { DeckhandError } from '@shared/errors';
 import { describeIssues } from '@shared/validation';
-import { search, type SearchResult } from '@/code-index/search/search';
 import { searchInput } from '@/code-index/search/input';
+import { search, type SearchResult } from '@/code-index/search/search';
 import type { RawChoice } from '@/models/language/choice';
-import { readProjectConfig } from '@/platform/project-config';
-import { projectFolder } from '@/platform/project-roots';
+import { readProjectConfig } from '@/platform/config/project-config';
+import { projectFolder } from '@/platform/project-files/project-roots';
 import { sweepDerivedData } from '@/servers/host/derived-data';
 import { print, printable, printJson } from '../output';
 

@@ -2,13 +2,13 @@ import { watchFile } from 'node:fs';
 import { DeckhandError } from '@shared/errors';
 import { type HttpOverrides, httpOverridesSchema } from '@shared/http-schema';
 import { describeIssues } from '@shared/validation';
-import { requireAccepted } from '@/platform/config-trust';
-import { resolveHttpOptions } from '@/platform/http-config';
-import { onStopSignal } from '@/platform/processes';
-import { readProjectConfig } from '@/platform/project-config';
-import { realFolder } from '@/platform/project-roots';
-import { settingsPath } from '@/platform/settings';
-import { generateToken } from '@/platform/tokens';
+import { requireAccepted } from '@/platform/config/config-trust';
+import { resolveHttpOptions } from '@/platform/config/http-config';
+import { readProjectConfig } from '@/platform/config/project-config';
+import { settingsPath } from '@/platform/config/settings';
+import { onStopSignal } from '@/platform/processes/children';
+import { realFolder } from '@/platform/project-files/project-roots';
+import { generateToken } from '@/platform/secrets/tokens';
 import { chooseWorkspace } from '@/servers/host/choose-workspace';
 import type { BearerAuth } from '@/servers/host/http/guards';
 import type { ServerDefinition } from '@/servers/host/server-definition';
@@ -33,7 +33,7 @@ export function parseHttpFlags({ host, port, allowOrigin }: ServeFlags): HttpOve
 /** An added workspace has a token of its own, the one that the panel shows. */
 async function keychainAuth({ root, added }: Workspace): Promise<BearerAuth | undefined> {
   if (!added) return undefined;
-  const { WorkspaceTokens } = await import('@/platform/workspace-tokens');
+  const { WorkspaceTokens } = await import('@/platform/secrets/workspace-tokens');
   const tokens = new WorkspaceTokens();
   const { value, keychainError } = await tokens.get(root);
   if (keychainError) return void console.error(keychainError.message);

@@ -1,6 +1,6 @@
-import { acceptRiskyValues, riskyValues } from '@/platform/config-trust';
-import { PROJECT_CONFIG_NAME, readProjectConfig } from '@/platform/project-config';
-import { projectFolder } from '@/platform/project-roots';
+import { acceptRiskyValues, riskyValues } from '@/platform/config/config-trust';
+import { PROJECT_CONFIG_NAME, readProjectConfig } from '@/platform/config/project-config';
+import { projectFolder } from '@/platform/project-files/project-roots';
 import { print } from '../output';
 import { confirm } from '../prompt';
 import { refuseAgents } from '../user-only';

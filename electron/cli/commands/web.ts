@@ -1,5 +1,5 @@
 import { DeckhandError } from '@shared/errors';
-import { readSettings } from '@/platform/settings';
+import { readSettings } from '@/platform/config/settings';
 import {
   allowOrigin,
   chooseSearch,
@@ -8,7 +8,7 @@ import {
   hasBraveKey,
   removeBraveKey,
   type SearchChoice,
-} from '@/platform/web-settings';
+} from '@/platform/config/web-settings';
 import { print, printJson } from '../output';
 import { confirmKeyRemoval, readKey } from '../read-key';
 import { refuseAgents } from '../user-only';

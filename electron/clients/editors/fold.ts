@@ -1,5 +1,5 @@
 import { visit } from 'jsonc-parser';
-import { sha256 } from '@/platform/sha256';
+import { sha256 } from '@/platform/text/sha256';
 import { blankingBom, splice } from './text';
 
 const LARGE = 64 * 1024;

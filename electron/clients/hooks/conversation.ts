@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemCodeOf } from '@shared/errors';
-import { dataPath } from '@/platform/paths';
-import { rootId } from '@/platform/project-roots';
+import { dataPath } from '@/platform/files/paths';
+import { rootId } from '@/platform/project-files/project-roots';
 
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 

@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { messageOf } from '@shared/errors';
-import { dataPath, ensurePrivateParent } from '@/platform/paths';
+import { dataPath, ensurePrivateParent } from '@/platform/files/paths';
 
 const MAX_LOG_BYTES = 256 * 1024;
 

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { isInside } from '@/platform/paths';
+import { isInside } from '@/platform/files/paths';
 import { installs } from '../records';
 
 /**

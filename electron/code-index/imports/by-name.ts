@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { append } from '@/platform/groups';
+import { append } from '@shared/groups';
 import { isTestPath } from '../content-types';
 import type { SourceImport } from '../parse/types';
 import { foldersAbove, type LinkedFile, type Project } from './project';

@@ -1,5 +1,5 @@
-import { append } from '@/platform/groups';
-import { sql } from '@/platform/sqlite';
+import { append } from '@shared/groups';
+import { sql } from '@/platform/storage/sqlite';
 import { isTestPath } from '../content-types';
 import { openIndex } from '../index-store';
 import type { LanguageId } from '../parse/types';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { append } from '@/platform/groups';
+import { append } from '@shared/groups';
 import type { LanguageId } from '../parse/types';
 import type { Links } from './links';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Language, Parser, Query } from 'web-tree-sitter';
 import { lazy } from '@shared/lazy';
-import { wasmPath } from '@/platform/wasm';
+import { wasmPath } from '@/platform/processes/wasm';
 import type { LanguageDescription, LanguageId } from './types';
 
 export interface Grammar {

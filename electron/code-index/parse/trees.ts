@@ -1,5 +1,5 @@
 import { Edit, type Parser, type Point, type Tree } from 'web-tree-sitter';
-import { commonEnds } from '@/platform/text';
+import { commonEnds } from '@/platform/text/strings';
 
 /** Agents outline, read and edit one file in a row, so the last tree is kept. */
 let last: { parser: Parser; text: string; tree: Tree; isPatched: boolean } | undefined;

@@ -1,4 +1,4 @@
-import { append } from '@/platform/groups';
+import { append } from '@shared/groups';
 import type { ContentType } from '../content-types';
 import type { Corpus, SearchFile } from './corpus';
 import { type FileRole, type PathTraits, traitsOf } from './path-traits';

@@ -1,4 +1,4 @@
-import { type Database, sql } from '@/platform/sqlite';
+import { type Database, sql } from '@/platform/storage/sqlite';
 import type { ContentType } from '../content-types';
 import { fromBlob } from '../index-store';
 import type { Postings } from './postings';

@@ -1,4 +1,4 @@
-import { byPath } from '@/platform/text';
+import { byPath } from '@/platform/text/strings';
 import { chunkCosines } from '../vectors/store';
 import type { Collection, Member } from './collection';
 import type { SearchFile } from './corpus';

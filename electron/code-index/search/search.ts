@@ -1,7 +1,7 @@
 import type { EmbeddingMode } from '@shared/embedding-modes';
 import { DeckhandError } from '@shared/errors';
-import { readProjectConfig } from '@/platform/project-config';
-import { sql } from '@/platform/sqlite';
+import { readProjectConfig } from '@/platform/config/project-config';
+import { sql } from '@/platform/storage/sqlite';
 import type { Chunk } from '../chunks';
 import type { ContentType } from '../content-types';
 import { ensureFresh, freshUnlessBusy } from '../freshness';

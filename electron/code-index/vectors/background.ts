@@ -1,7 +1,7 @@
 import { messageOf } from '@shared/errors';
 import { type EmbedderChoice, openEmbedder } from '@/models/embeddings/choose';
 import type { Embedder } from '@/models/embeddings/embedder';
-import { tryLock } from '@/platform/process-lock';
+import { tryLock } from '@/platform/storage/process-lock';
 import { fillVectors, vectorsLock } from './fill';
 
 const RETRY_MS = 10 * 60_000;

@@ -2,8 +2,8 @@ import type { EmbeddingMode } from '@shared/embedding-modes';
 import { DeckhandError } from '@shared/errors';
 import type { JobProgress } from '@shared/jobs';
 import { chooseModel, openEmbedder } from '@/models/embeddings/choose';
-import { withLock } from '@/platform/process-lock';
-import { readProjectConfig } from '@/platform/project-config';
+import { readProjectConfig } from '@/platform/config/project-config';
+import { withLock } from '@/platform/storage/process-lock';
 import { withSoundIndex } from '../reindex';
 import { fillVectors, pendingFiles, vectorsLock } from './fill';
 

@@ -1,4 +1,4 @@
-import { type Database, sql } from '@/platform/sqlite';
+import { type Database, sql } from '@/platform/storage/sqlite';
 import { fromBlob, toBlob } from '../index-store';
 
 /** Hardly any component of a long unit vector is beyond a half, so a byte covers that range. */

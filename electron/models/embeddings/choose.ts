@@ -1,7 +1,7 @@
-import { notAccepted } from '@/platform/config-trust';
-import { embeddingChoice } from '@/platform/model-config';
-import type { ProjectConfig } from '@/platform/project-config';
-import { readSettings } from '@/platform/settings';
+import { notAccepted } from '@/platform/config/config-trust';
+import { embeddingChoice } from '@/platform/config/model-config';
+import type { ProjectConfig } from '@/platform/config/project-config';
+import { readSettings } from '@/platform/config/settings';
 import { DEFAULT_MODEL } from './default-model';
 import type { Embedder, EmbedderOptions } from './embedder';
 import { type RemoteEmbedding, remoteEmbedding, staysOnThisMachine } from './remote-choice';

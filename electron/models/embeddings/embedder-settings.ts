@@ -1,5 +1,5 @@
-import type { Keychain } from '@/platform/keychain';
-import { updateSettings } from '@/platform/settings';
+import { updateSettings } from '@/platform/config/settings';
+import type { Keychain } from '@/platform/secrets/keychain';
 import { parseChoice, type RawChoice } from '../language/choice';
 import { remoteEmbedding } from './remote-choice';
 

@@ -1,7 +1,7 @@
 import { DeckhandError, messageOf } from '@shared/errors';
-import { withLock } from '@/platform/process-lock';
-import type { Database } from '@/platform/sqlite';
-import { isDamagedDatabase } from '@/platform/sqlite-file';
+import { withLock } from '@/platform/storage/process-lock';
+import type { Database } from '@/platform/storage/sqlite';
+import { isDamagedDatabase } from '@/platform/storage/sqlite-file';
 import type { Embedder, EmbedderOptions } from './embedder';
 import { openTokenTable, rowOf, storeTokens, type TokenRow, widthOf } from './token-table';
 

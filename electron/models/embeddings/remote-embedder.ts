@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { embedMany } from 'ai';
 import { DeckhandError } from '@shared/errors';
-import type { Keychain } from '@/platform/keychain';
+import type { Keychain } from '@/platform/secrets/keychain';
 import { requireKey } from '../language/keys';
 import { callProvider, keyHeaders } from '../language/provider-call';
 import type { Endpoint } from '../language/types';

@@ -1,5 +1,5 @@
-import { sha256 } from '@/platform/sha256';
-import { type Database, sharedDatabase, sql } from '@/platform/sqlite';
+import { type Database, sharedDatabase, sql } from '@/platform/storage/sqlite';
+import { sha256 } from '@/platform/text/sha256';
 import type { Model } from './model-files';
 
 const migrations = ['CREATE TABLE tokens (token TEXT PRIMARY KEY, scale REAL NOT NULL, bytes BLOB NOT NULL)'];

@@ -1,10 +1,9 @@
 import { DeckhandError } from '@shared/errors';
 import { type ModelChoice, modelChoiceSchema } from '@shared/model-choice';
 import { describeIssues } from '@shared/validation';
-import { notAccepted } from '@/platform/config-trust';
-
-import { readProjectConfig } from '@/platform/project-config';
-import { readSettings } from '@/platform/settings';
+import { notAccepted } from '@/platform/config/config-trust';
+import { readProjectConfig } from '@/platform/config/project-config';
+import { readSettings } from '@/platform/config/settings';
 
 /** A choice as someone typed it. */
 export type RawChoice = { [Key in keyof ModelChoice]?: string | number | undefined };

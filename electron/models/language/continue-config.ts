@@ -7,7 +7,7 @@ import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
 import { type ModelChoice, providerSchema } from '@shared/model-choice';
 import { PROVIDERS } from '@shared/model-providers';
-import { readExactText, withoutBom } from '@/platform/text-files';
+import { readExactText, withoutBom } from '@/platform/files/text-files';
 import { parseChoice } from './choice';
 
 const entrySchema = z.object({

@@ -1,4 +1,4 @@
-import { parseJson } from '@/platform/text';
+import { parseJson } from '@/platform/text/strings';
 
 /** The JSON object in a reply, which models like to wrap in a fence or a sentence. */
 export function jsonIn(text: string): unknown {

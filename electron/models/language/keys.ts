@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
 import { PROVIDERS, type ProviderId } from '@shared/model-providers';
-import { type Keychain, osKeychain } from '@/platform/keychain';
+import { type Keychain, osKeychain } from '@/platform/secrets/keychain';
 
 export interface KeyOwner {
   provider: ProviderId;

@@ -1,13 +1,12 @@
 import { DeckhandError } from '@shared/errors';
 import type { ModelChoice, ModelTest } from '@shared/model-choice';
 import { PROVIDERS } from '@shared/model-providers';
-import { type Keychain, osKeychain, replaceSecret } from '@/platform/keychain';
-import { updateSettings } from '@/platform/settings';
+import { updateSettings } from '@/platform/config/settings';
+import { type Keychain, osKeychain, replaceSecret } from '@/platform/secrets/keychain';
 import { apiAddress } from './address';
 import { parseChoice, type RawChoice } from './choice';
 import { cleanKey, findKey, keyAccount, type KeyOwner, keyVariables } from './keys';
 import { modelOf } from './open-model';
-
 import type { LanguageModel } from './types';
 
 const TEST_TIMEOUT_MS = 60_000;

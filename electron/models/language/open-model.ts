@@ -2,7 +2,7 @@ import { DeckhandError, describeError } from '@shared/errors';
 import { lazy } from '@shared/lazy';
 import type { ModelChoice } from '@shared/model-choice';
 import { PROVIDERS, type ProviderId } from '@shared/model-providers';
-import type { Keychain } from '@/platform/keychain';
+import type { Keychain } from '@/platform/secrets/keychain';
 import { apiAddress, deploymentIn } from './address';
 import { chooseModel, type RawChoice } from './choice';
 import { cleanKey, requireKey } from './keys';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { APICallError } from 'ai';
 import { DeckhandError, messageOf, systemCodeOf } from '@shared/errors';
 import { MASK, maskSecrets } from '@shared/mask-secrets';
-import { fetchOutside } from '@/platform/proxy';
+import { fetchOutside } from '@/platform/net/proxy';
 import type { Endpoint } from './types';
 
 const ATTEMPTS = 4;

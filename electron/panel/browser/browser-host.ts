@@ -10,10 +10,10 @@ import {
   requireLoopbackHost,
   sendJson,
   statusOf,
-} from '@/platform/http-messages';
-import { listen } from '@/platform/listen';
-import { currentRuntime } from '@/platform/runtime';
-import { generateToken, tokensMatch } from '@/platform/tokens';
+} from '@/platform/net/http-messages';
+import { listen } from '@/platform/net/listen';
+import { currentRuntime } from '@/platform/processes/runtime';
+import { generateToken, tokensMatch } from '@/platform/secrets/tokens';
 import type { PanelCore } from '../panel-core';
 
 const HOST = '127.0.0.1';

@@ -1,5 +1,5 @@
 import { systemCodeOf } from '@shared/errors';
-import { WorkerThread } from '@/platform/worker-thread';
+import { WorkerThread } from '@/platform/processes/worker-thread';
 import type { ThreadedHandlers, ThreadRequest } from './store-thread.program';
 
 const IDLE_MS = 120_000;

@@ -1,5 +1,5 @@
 import type { ChildMessage, ParentMessage } from '@shared/child-messages';
-import { exitWithParent } from '@/platform/processes';
+import { exitWithParent } from '@/platform/processes/children';
 
 const HEARTBEAT_MS = 3000;
 

@@ -1,9 +1,9 @@
 import { mkdirSync, watch } from 'node:fs';
 import type { ChangeTopic } from '@shared/contract/topics';
-import { dataPath } from '@/platform/paths';
-import { type Database, sql } from '@/platform/sqlite';
-import { watchable } from '@/platform/windows-files';
-import { activityDatabase, sweepAbandonedCalls } from '@/servers/host/activity';
+import { activityDatabase, sweepAbandonedCalls } from '@/history/calls/activity';
+import { dataPath } from '@/platform/files/paths';
+import { watchable } from '@/platform/files/windows-files';
+import { type Database, sql } from '@/platform/storage/sqlite';
 import { approvalsDatabase } from '@/servers/host/approvals/database';
 import { listPendingApprovals } from '@/servers/host/approvals/inbox';
 import { jobsDatabase } from '@/servers/host/jobs/job-store';

@@ -1,6 +1,6 @@
 import { messageOf } from '@shared/errors';
 import { toReply } from '@shared/reply';
-import type { Release } from '@/platform/process-lock';
+import type { Release } from '@/platform/storage/process-lock';
 import { openInbox } from '@/servers/host/approvals/inbox';
 import { sweepDerivedData } from '@/servers/host/derived-data';
 import { listenToParent, tellParent, whenAskedToStop } from './parent';

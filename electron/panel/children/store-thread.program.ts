@@ -1,4 +1,4 @@
-import { answerRequests } from '@/platform/worker-thread';
+import { answerRequests } from '@/platform/processes/worker-thread';
 import { documentQueries } from './threaded/documents';
 import { memoryChanges } from './threaded/memory-changes';
 import { memoryQueries } from './threaded/memory-queries';

@@ -3,7 +3,7 @@ import type { Handlers } from '@shared/contract/channel';
 import type { clientChannels } from '@shared/contract/clients';
 import { lazy } from '@shared/lazy';
 import { installs } from '@/clients/records';
-import { watchable } from '@/platform/windows-files';
+import { watchable } from '@/platform/files/windows-files';
 import { PathWatch } from '../path-watch';
 
 export function clientHandlers(changed: () => void): Handlers<typeof clientChannels> {

@@ -1,7 +1,7 @@
 import type { Handlers } from '@shared/contract/channel';
 import type { serverChannels } from '@shared/contract/servers';
-import { readSettings, updateSettings } from '@/platform/settings';
-import { changeWorkspace } from '@/platform/workspaces';
+import { readSettings, updateSettings } from '@/platform/config/settings';
+import { changeWorkspace } from '@/platform/config/workspaces';
 import type { Fleet } from '../fleet';
 import type { StoreClient } from '../store-client';
 

@@ -1,7 +1,7 @@
 import type { Handlers } from '@shared/contract/channel';
 import type { settingsChannels } from '@shared/contract/settings';
 import { addCommandsToPath, pathCommands, removeCommandsFromPath } from '@/clients/path-commands';
-import { readSettings, updateSettings } from '@/platform/settings';
+import { readSettings, updateSettings } from '@/platform/config/settings';
 import type { Fleet } from '../fleet';
 import type { StoreClient } from '../store-client';
 

@@ -2,10 +2,10 @@ import { readdir } from 'node:fs/promises';
 import { basename, isAbsolute, sep } from 'node:path';
 import type { Handlers } from '@shared/contract/channel';
 import type { workspaceChannels } from '@shared/contract/workspaces';
-import { expandHome } from '@/platform/paths';
-import { readProjectConfig } from '@/platform/project-config';
-import { readSettings } from '@/platform/settings';
-import { addWorkspace, changeWorkspace, makeDefaultWorkspace, removeWorkspace } from '@/platform/workspaces';
+import { readProjectConfig } from '@/platform/config/project-config';
+import { readSettings } from '@/platform/config/settings';
+import { addWorkspace, changeWorkspace, makeDefaultWorkspace, removeWorkspace } from '@/platform/config/workspaces';
+import { expandHome } from '@/platform/files/paths';
 import type { Fleet } from '../fleet';
 import type { StoreClient } from '../store-client';
 

@@ -1,12 +1,12 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { dataPath } from '../paths';
-import { parseJson } from '../text';
-import { hasEnded } from '../text-files';
+import { parseJson } from '../text/strings';
 import { unless } from './in-place';
 import { carryLateWrite, type Displaced, type OnRescue } from './late-writes';
 import { identityOf } from './open-file';
+import { dataPath } from './paths';
+import { hasEnded } from './text-files';
 
 const NOTES = 'notes.jsonl';
 const SWEEP_EVERY_MS = 1000;

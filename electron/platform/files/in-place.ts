@@ -1,8 +1,8 @@
 import * as fs from 'node:fs';
 import { systemCodeOf } from '@shared/errors';
-import { renamePatiently } from '../windows-files';
 import { identityOf, readWhole, withOpenFile } from './open-file';
 import { giveTraits, type Traits } from './traits';
+import { renamePatiently } from './windows-files';
 
 /** libuv's flag for a file that nobody else may have open meanwhile. Only Windows enforces such a thing. */
 const ALONE = process.platform === 'win32' ? 0x1000_0000 : 0;

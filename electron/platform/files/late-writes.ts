@@ -1,10 +1,10 @@
 // A program that opened a file just before we replaced it writes into the old one. This brings that write over.
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { dataPath } from '../paths';
-import { sha256 } from '../sha256';
+import { sha256 } from '../text/sha256';
 import { create, overwrite, unless } from './in-place';
 import { readWhole, withOpenFile } from './open-file';
+import { dataPath } from './paths';
 import { traitsOf } from './traits';
 
 /** Stands for a content, in little space. */

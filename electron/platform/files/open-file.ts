@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, lstatSync, openSync, readSync } from 'node:fs';
-import { retryWhileOpen } from '../windows-files';
+import { retryWhileOpen } from './windows-files';
 
 export function withOpenFile<Result>(
   location: string,

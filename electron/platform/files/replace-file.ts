@@ -3,13 +3,13 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { systemCodeOf } from '@shared/errors';
-import { renamePatiently } from '../windows-files';
 import type { Holding } from './holding';
 import { create, moveToFreeName, type NewContent, overwrite, unless, type Witness } from './in-place';
 import { printOf } from './late-writes';
 import { nativeFiles } from './native';
 import { identityOf, withOpenFile } from './open-file';
 import { giveTraits, traitsOf } from './traits';
+import { renamePatiently } from './windows-files';
 
 export interface FileUpdate {
   /** A real path. */

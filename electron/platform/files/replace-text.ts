@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import { writeTarget } from '../text-files';
 import { Holding } from './holding';
 import { prepareUpdate } from './replace-file';
+import { writeTarget } from './text-files';
 
 interface TextUpdate {
   /** What the file was seen to hold; undefined if there was none. */

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { unlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { realDataFolder } from '../confine';
-import { isInside, relativePosix } from '../paths';
+import { realDataFolder } from '../files/confine';
+import { isInside, relativePosix } from '../files/paths';
 
 /** Skipped even where no `.gitignore` names them. Names such as `build` are left to it: they often hold source. */
 export const GENERATED_FOLDERS = [

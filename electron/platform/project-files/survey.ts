@@ -1,11 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { realLocation } from '../confine';
-import { findGitDirectory } from '../git-folder';
-import { ancestors, isInside, relativePosix } from '../paths';
-import { enclosingProject } from '../project-roots';
-import { runRipgrep } from '../ripgrep';
-import { isOtherWorktree, listedWorktrees, worktreeRecords } from '../worktrees';
+import { realLocation } from '../files/confine';
+import { ancestors, isInside, relativePosix } from '../files/paths';
+import { findGitDirectory } from '../git/git-folder';
+import { isOtherWorktree, listedWorktrees, worktreeRecords } from '../git/worktrees';
+import { enclosingProject } from './project-roots';
+import { runRipgrep } from './ripgrep';
 import { foldersOf, GENERATED_FOLDERS, keepOut, onlyRules, withRules } from './rules';
 import { stampAt, type Tracked, trackedIn } from './tracked';
 

@@ -2,7 +2,7 @@ import { readdirSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { DeckhandError, systemCodeOf } from '@shared/errors';
 import { nearestName } from '@shared/nearest-name';
-import { relativePosix } from '@/platform/paths';
+import { relativePosix } from '@/platform/files/paths';
 
 /** Undefined if nothing is at `location`, also when a part of the way there is a file. */
 export function statIfPresent(location: string, stat: (location: string) => Stats = statSync): Stats | undefined {

@@ -1,7 +1,7 @@
+import { sourceHashOf } from '@/platform/text/seal';
 import { selectDocuments } from './documents/catalog';
 import { draftDocuments, type DraftOptions } from './generate';
 import { type ExistingFile, outputFolder, readOutputFile } from './output/output-folder';
-import { sourceHashOf } from '@/platform/seal';
 
 export interface Freshness {
   /** Whether any generated document exists. */

@@ -1,6 +1,6 @@
-import { sql } from '@/platform/sqlite';
 import type { Chunk } from '@/code-index/chunks';
 import { openIndex } from '@/code-index/index-store';
+import { sql } from '@/platform/storage/sqlite';
 
 export type StoredChunk = Pick<Chunk, 'section' | 'startLine' | 'endLine' | 'text'> & { position: number };
 

@@ -1,6 +1,6 @@
 import { plural } from '@shared/plural';
-import { withLock } from '@/platform/process-lock';
-import { rootId } from '@/platform/project-roots';
+import { rootId } from '@/platform/project-files/project-roots';
+import { withLock } from '@/platform/storage/process-lock';
 import { analyseProject, type AnalysisOptions } from './analysis/project';
 import type { Problem } from './analysis/repository-files';
 import { selectDocuments } from './documents/catalog';

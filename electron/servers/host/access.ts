@@ -1,5 +1,6 @@
+import type { Approval } from '@shared/access';
 import { DeckhandError } from '@shared/errors';
-import type { Approval, Asking } from './approvals/request';
+import type { Asking } from './approvals/request';
 import { chooseWorkspace } from './choose-workspace';
 import type { Workspace } from './session';
 import type { Intent, Tool, ToolContext } from './tool';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { DeckhandError } from '@shared/errors';
-import { dataPath, isInside } from '@/platform/paths';
-import { enclosingProject, realFolder } from '@/platform/project-roots';
-import { readSettings, type Settings } from '@/platform/settings';
-import { placesOf, workspaceFolder, workspaceHolding } from '@/platform/workspaces';
+import { readSettings, type Settings } from '@/platform/config/settings';
+import { placesOf, workspaceFolder, workspaceHolding } from '@/platform/config/workspaces';
+import { dataPath, isInside } from '@/platform/files/paths';
+import { enclosingProject, realFolder } from '@/platform/project-files/project-roots';
 import type { ClientPeer, Session, Workspace } from './session';
 
 const SWEEP_EVERY_MS = 60_000;

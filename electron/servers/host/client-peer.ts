@@ -5,8 +5,8 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import type { Sampler } from '@/models/language/types';
-import { timeoutOf, withDeadline, within } from '@/platform/deadline';
-import { pathOfFileUrl } from '@/platform/paths';
+import { pathOfFileUrl } from '@/platform/files/paths';
+import { timeoutOf, withDeadline, within } from '@/platform/processes/deadline';
 import type { ProtocolServer } from './protocol-server';
 import type { ClientPeer } from './session';
 

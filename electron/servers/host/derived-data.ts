@@ -9,12 +9,12 @@ import {
   readRecord,
   storedIndexIds,
 } from '@/code-index/index-files';
-import { dataPath, isInside } from '@/platform/paths';
-import { tryLock, withLock } from '@/platform/process-lock';
-import { rootId } from '@/platform/project-roots';
-import { readSettings } from '@/platform/settings';
-import { connect } from '@/platform/sqlite-file';
-import { placesOf, workspaceHolding } from '@/platform/workspaces';
+import { readSettings } from '@/platform/config/settings';
+import { placesOf, workspaceHolding } from '@/platform/config/workspaces';
+import { dataPath, isInside } from '@/platform/files/paths';
+import { rootId } from '@/platform/project-files/project-roots';
+import { tryLock, withLock } from '@/platform/storage/process-lock';
+import { connect } from '@/platform/storage/sqlite-file';
 import { cancelJob, recentJobs } from './jobs/job-store';
 
 const UNUSED_INDEX_MS = 30 * 24 * 60 * 60_000;

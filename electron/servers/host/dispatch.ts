@@ -1,14 +1,15 @@
 import { DeckhandError, describeError, type Failure, failure } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
+import type { Shortfall } from '@shared/shortfall';
+import { INTERRUPTED } from '@/history/calls/activity';
+import { RunningCall } from '@/history/calls/running-call';
 import { authorize, changesWorkspace, onlyReads, refuseUnlessReading } from './access';
-import { INTERRUPTED } from './activity';
 import { chooseWorkspace } from './choose-workspace';
 import { findTool } from './find-tool';
 import { intentOf, withSecretsMasked } from './masked-answers';
 import { NO_PROGRESS, type Progress } from './progress';
-import { RunningCall } from './running-call';
 import type { Session, Workspace } from './session';
-import type { Intent, Shortfall, Tool, ToolContext, ToolResult } from './tool';
+import type { Intent, Tool, ToolContext, ToolResult } from './tool';
 import { parseArguments } from './tool-arguments';
 import { isSwitchedOffAnywhere, switchedOff } from './tool-switches';
 import { worktreeNote } from './worktree-note';

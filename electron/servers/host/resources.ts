@@ -1,6 +1,6 @@
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { describeError } from '@shared/errors';
-import { compareText } from '@/platform/text';
+import { compareText } from '@/platform/text/strings';
 import { chooseWorkspace } from './choose-workspace';
 import { INTERNAL_ERROR, INVALID_PARAMS, protocolError, RESOURCE_NOT_FOUND } from './protocol-error';
 import type { Session } from './session';

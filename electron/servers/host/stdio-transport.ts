@@ -1,6 +1,6 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, JSONRPCMessageSchema, type RequestId, RequestIdSchema } from '@modelcontextprotocol/sdk/types.js';
-import { parseJson } from '@/platform/text';
+import { parseJson } from '@/platform/text/strings';
 import { messageLines } from './message-lines';
 
 const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import { Console } from 'node:console';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { onStopSignal } from '@/platform/processes';
+import { onStopSignal } from '@/platform/processes/children';
 import { createMcpServer } from './mcp-server';
 import type { ServeOptions, ServerDefinition } from './server-definition';
 import { stdioTransport } from './stdio-transport';

@@ -1,7 +1,7 @@
 import { DeckhandError } from '@shared/errors';
 import { nearestName } from '@shared/nearest-name';
 import { describeIssues, fieldName } from '@shared/validation';
-import { parseJson } from '@/platform/text';
+import { parseJson } from '@/platform/text/strings';
 import type { Tool } from './tool';
 import { inputSchemaOf, type JsonSchema } from './tool-schema';
 

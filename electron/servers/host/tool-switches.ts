@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
-import { readSettings } from '@/platform/settings';
-import { workspaceHolding } from '@/platform/workspaces';
+import { readSettings } from '@/platform/config/settings';
+import { workspaceHolding } from '@/platform/config/workspaces';
 
 /** Lets a call skip finding its workspace in the usual case, where no switch is off. */
 export function isSwitchedOffAnywhere(tool: string): boolean {

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { Shortfall } from '@shared/shortfall';
 import type { Session, Workspace } from './session';
 
 /**
@@ -24,15 +25,6 @@ export interface Availability {
 }
 
 export type ToolResult = object;
-
-/** How a call failed that still has an answer to give, such as a command that exited with 1. */
-export interface Shortfall {
-  code: string;
-  message: string;
-  exitCode?: number;
-  /** The end of what the command printed. */
-  output?: string;
-}
 
 export interface ToolContext {
   session: Session;

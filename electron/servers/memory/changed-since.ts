@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { ChangedSince, FileChange, Handoff } from '@shared/memory';
-import { queryGit } from '@/platform/git';
-import { isInside } from '@/platform/paths';
+import { isInside } from '@/platform/files/paths';
+import { queryGit } from '@/platform/git/read-only-git';
 import { cleanPath } from './clean';
 import { FileStates, statsOf } from './file-states';
 import { findSnapshot, type SavedFile } from './snapshots';

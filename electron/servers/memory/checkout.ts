@@ -1,8 +1,8 @@
 import { basename, isAbsolute } from 'node:path';
 import { DeckhandError } from '@shared/errors';
 import type { Project } from '@shared/memory';
-import { expandHome } from '@/platform/paths';
-import { enclosingProject, projectFolder } from '@/platform/project-roots';
+import { expandHome } from '@/platform/files/paths';
+import { enclosingProject, projectFolder } from '@/platform/project-files/project-roots';
 import { knownCommits } from './git-state';
 import {
   insertProject,

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeckhandError, messageOf } from '@shared/errors';
-import { writeTextAtomically } from '@/platform/text-files';
+import { writeTextAtomically } from '@/platform/files/text-files';
 import { briefWithoutFiles } from './briefing';
 import { type Checkout, ensureProject } from './checkout';
 import { readHead } from './git-state';

@@ -1,5 +1,5 @@
 import { messageOf } from '@shared/errors';
-import type { Database } from '@/platform/sqlite';
+import type { Database } from '@/platform/storage/sqlite';
 import { refreshContextFiles, removeContextFiles } from './context-file';
 import { type Erasure, erasuresOf, rememberErasures } from './erasures';
 import { type HandoffRow, memoryDatabase, statement, writing } from './store';

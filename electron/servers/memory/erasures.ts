@@ -1,5 +1,5 @@
 import type { Handoff } from '@shared/memory';
-import { sha256 } from '@/platform/sha256';
+import { sha256 } from '@/platform/text/sha256';
 import { type HandoffRow, statement, toHandoff } from './store';
 
 type Content = Pick<Handoff, 'agent' | 'stack' | 'summary' | 'next_actions' | 'git_branch' | 'git_commit'>;

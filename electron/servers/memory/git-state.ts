@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Drift } from '@shared/memory';
-import { queryGit } from '@/platform/git';
+import { queryGit } from '@/platform/git/read-only-git';
 
 export interface Head {
   /** Null when detached. */

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { queryGit } from '@/platform/git';
-import { findGitDirectory } from '@/platform/git-folder';
-import { pathOfFileUrl } from '@/platform/paths';
+import { pathOfFileUrl } from '@/platform/files/paths';
+import { findGitDirectory } from '@/platform/git/git-folder';
+import { queryGit } from '@/platform/git/read-only-git';
 
 /** One git directory on this machine. All its worktrees are the same repository. */
 export interface Repository {

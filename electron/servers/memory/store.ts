@@ -1,6 +1,6 @@
 import { maskSecrets } from '@shared/mask-secrets';
 import type { Handoff } from '@shared/memory';
-import { sharedDatabase, sql } from '@/platform/sqlite';
+import { sharedDatabase, sql } from '@/platform/storage/sqlite';
 
 const SEARCHED = ['project_id', 'stack', 'summary', 'next_actions', 'changed_files', 'git_branch', 'agent', 'grams'];
 const valuesOf = (row: string): string => ['position', ...SEARCHED].map((column) => `${row}.${column}`).join();

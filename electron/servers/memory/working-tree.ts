@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { queryGit } from '@/platform/git';
-import { findGitDirectory } from '@/platform/git-folder';
-import { isInside } from '@/platform/paths';
-import { authorOf } from '@/platform/seal';
+import { isInside } from '@/platform/files/paths';
+import { findGitDirectory } from '@/platform/git/git-folder';
+import { queryGit } from '@/platform/git/read-only-git';
+import { authorOf } from '@/platform/text/seal';
 import type { Head } from './git-state';
 
 export interface WorkingTree extends Head {

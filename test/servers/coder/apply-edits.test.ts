@@ -1,9 +1,9 @@
 import { chmodSync, chownSync, linkSync, lstatSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { snapshot, workspace } from './workspace';
 import { peakMegabytes } from '../../support/processes';
 import { onLinux, onPosix } from '../../support/systems';
+import { snapshot, workspace } from './workspace';
 
 const latin1 = (text: string) => Buffer.from(text, 'latin1');
 const utf16 = (text: string) => Buffer.from(`\uFEFF${text}`, 'utf16le');

@@ -7,7 +7,7 @@ import {
   finishChange,
   requireChange,
   unfinishedChanges,
-} from '@/servers/coder/changes/journal';
+} from '@/history/changes/journal';
 import { coder } from './commands/coder';
 
 const MIB = 1024 * 1024;

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { workspace } from './workspace';
 import { onPosix } from '../../support/systems';
+import { workspace } from './workspace';
 
 test.runIf(onPosix)('one bad path does not fail the rest', async () => {
   const { root, invoke } = await workspace({

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readManifests } from '@/servers/docs/analysis/manifests/read-manifests';
 import { readDelivery } from '@/servers/docs/analysis/delivery';
+import { readManifests } from '@/servers/docs/analysis/manifests/read-manifests';
 import { RepositoryFiles } from '@/servers/docs/analysis/repository-files';
 import { scratchFolder, writeFiles } from '../../support/sandbox';
 

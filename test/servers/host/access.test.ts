@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { addWorkspace } from '@/platform/workspaces';
+import { addWorkspace } from '@/platform/config/workspaces';
 import { invokeTool } from '@/servers/coder/router/invoke-tool';
 import { callTool } from '@/servers/host/dispatch';
 import { scratchFolder, writeFiles } from '../../support/sandbox';

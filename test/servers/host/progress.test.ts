@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { dataFolder } from '@/platform/paths';
-import { addWorkspace } from '@/platform/workspaces';
+import { addWorkspace } from '@/platform/config/workspaces';
+import { dataFolder } from '@/platform/files/paths';
 import { answerApproval, listPendingApprovals, openInbox } from '@/servers/host/approvals/inbox';
 import { beatingProgress } from '@/servers/host/progress';
 import { connectHttp, connectStdio } from '../../support/mcp';

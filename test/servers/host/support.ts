@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { expect } from 'vitest';
+import { sweepAbandonedCalls } from '@/history/calls/activity';
 import { activityHandlers } from '@/panel/children/handlers/activity';
-import { dataFolder } from '@/platform/paths';
-import { addWorkspace } from '@/platform/workspaces';
-import { sweepAbandonedCalls } from '@/servers/host/activity';
+import { addWorkspace } from '@/platform/config/workspaces';
+import { dataFolder } from '@/platform/files/paths';
 import { listPendingApprovals } from '@/servers/host/approvals/inbox';
 import { connectStdio } from '../../support/mcp';
 import { sandbox } from '../../support/sandbox';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { identify, locate } from '../../../electron/servers/memory/checkout';
 import { saveHandoff } from '../../../electron/servers/memory/save';
-import { memoryStats } from '../../../electron/servers/memory/stats';
 import { driftOf } from '../../../electron/servers/memory/staleness';
+import { memoryStats } from '../../../electron/servers/memory/stats';
 import { timeline } from '../../../electron/servers/memory/timeline';
 import { git, sandbox } from '../../support/sandbox';
 

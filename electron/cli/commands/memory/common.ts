@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { DeckhandError } from '@shared/errors';
 import type { Project } from '@shared/memory';
-import { expandHome } from '@/platform/paths';
+import { expandHome } from '@/platform/files/paths';
 import { type Checkout, identify, locate } from '@/servers/memory/checkout';
 import { print, printJson } from '../../output';
 

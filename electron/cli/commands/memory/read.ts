@@ -1,13 +1,13 @@
 import { DeckhandError } from '@shared/errors';
 import { type TimelineEntry, type TimelineFilter } from '@shared/memory';
 import { plural } from '@shared/plural';
-import { dataPath } from '@/platform/paths';
+import { dataPath } from '@/platform/files/paths';
 import { brief } from '@/servers/memory/briefing';
 import { NO_HEAD, readHead } from '@/servers/memory/git-state';
 import { listProjects } from '@/servers/memory/projects';
 import { memoryStats } from '@/servers/memory/stats';
-import { handoffBefore, requireHandoff, timeline } from '@/servers/memory/timeline';
 import { newestHandoff } from '@/servers/memory/store';
+import { handoffBefore, requireHandoff, timeline } from '@/servers/memory/timeline';
 import { answer, checkoutOf, type CommonOptions, NOTHING_SAVED } from './common';
 import { briefingView, diffView, handoffView, logView, projectsView, statsView, table } from './views';
 

@@ -1,9 +1,9 @@
 import type { activityChannels, CallDetail, CallRow } from '@shared/contract/activity';
 import type { Handlers } from '@shared/contract/channel';
 import { DeckhandError } from '@shared/errors';
-import { sql } from '@/platform/sqlite';
-import { activityDatabase, recordActivity } from '@/servers/host/activity';
-import { recordedArguments } from '@/servers/host/recorded-text';
+import { activityDatabase, recordActivity } from '@/history/calls/activity';
+import { recordedArguments } from '@/history/calls/recorded-text';
+import { sql } from '@/platform/storage/sqlite';
 
 const GIST_LENGTH = 160;
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Handlers } from '@shared/contract/channel';
 import type { docsChannels } from '@shared/contract/docs';
-import { confine } from '@/platform/confine';
-import { requireWorkspace } from '@/platform/workspaces';
+import { requireWorkspace } from '@/platform/config/workspaces';
+import { confine } from '@/platform/files/confine';
 import { recentJobs } from '@/servers/host/jobs/job-store';
 import { waitUntil } from '@/servers/host/wait-until';
 import { inThread } from '../in-thread';

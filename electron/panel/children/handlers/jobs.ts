@@ -1,8 +1,8 @@
 import type { Handlers } from '@shared/contract/channel';
 import type { jobChannels } from '@shared/contract/jobs';
 import { isInFlight, type Job } from '@shared/jobs';
-import { sql } from '@/platform/sqlite';
-import { requireWorkspace } from '@/platform/workspaces';
+import { requireWorkspace } from '@/platform/config/workspaces';
+import { sql } from '@/platform/storage/sqlite';
 import { resolveTarget } from '@/servers/docs/targets';
 import { inProgram } from '@/servers/host/jobs/job-process';
 import { cancelJob, findJob, jobLog, jobsDatabase, requireJob } from '@/servers/host/jobs/job-store';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Handlers } from '@shared/contract/channel';
 import type { memoryChannels } from '@shared/contract/memory';
-import { findGitDirectory } from '@/platform/git-folder';
+import { findGitDirectory } from '@/platform/git/git-folder';
 import { requireProject } from '@/servers/memory/projects';
 import { missedBy, newestHandoff } from '@/servers/memory/store';
 import { inThread } from '../in-thread';

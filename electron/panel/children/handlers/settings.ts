@@ -3,11 +3,9 @@ import type { settingsStoreChannels } from '@shared/contract/settings';
 import { DeckhandError } from '@shared/errors';
 import { DEFAULT_MODEL } from '@/models/embeddings/default-model';
 import { parseChoice } from '@/models/language/choice';
-import { acceptRiskyValues, notAccepted, type RiskyValue, riskyValues } from '@/platform/config-trust';
-import { dataFolder } from '@/platform/paths';
-import { PROJECT_CONFIG_NAME, readProjectConfig } from '@/platform/project-config';
-import { readSettings, updateSettings } from '@/platform/settings';
-import { sha256 } from '@/platform/sha256';
+import { acceptRiskyValues, notAccepted, type RiskyValue, riskyValues } from '@/platform/config/config-trust';
+import { PROJECT_CONFIG_NAME, readProjectConfig } from '@/platform/config/project-config';
+import { readSettings, updateSettings } from '@/platform/config/settings';
 import {
   allowOrigin,
   chooseSearch,
@@ -15,8 +13,10 @@ import {
   disallowOrigin,
   hasBraveKey,
   removeBraveKey,
-} from '@/platform/web-settings';
-import { requireWorkspace } from '@/platform/workspaces';
+} from '@/platform/config/web-settings';
+import { requireWorkspace } from '@/platform/config/workspaces';
+import { dataFolder } from '@/platform/files/paths';
+import { sha256 } from '@/platform/text/sha256';
 import { tellParent } from '../parent';
 
 const modelSettings = () => import('@/models/language/model-settings');

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Handlers } from '@shared/contract/channel';
 import type { workspaceStoreChannels } from '@shared/contract/workspaces';
 import { indexStatus } from '@/code-index/index-store';
-import { requireWorkspace } from '@/platform/workspaces';
+import { requireWorkspace } from '@/platform/config/workspaces';
 import { forgetSource, sweepDerivedData } from '@/servers/host/derived-data';
 import { brief } from '@/servers/memory/briefing';
 import { identify, locate } from '@/servers/memory/checkout';

@@ -3,7 +3,7 @@ import type { Handlers } from '@shared/contract/channel';
 import type { docsChannels } from '@shared/contract/docs';
 import { DeckhandError } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
-import { confine } from '@/platform/confine';
+import { confine } from '@/platform/files/confine';
 
 const MAX_DOCUMENT_LENGTH = 1_000_000;
 const MAX_FILE_BYTES = 10 * 1024 * 1024;
@@ -35,7 +35,7 @@ export const documentQueries = {
   },
   'docs.search': async ({ root, query }) => (await import('./typed-search')).searchAsTyped(root, query),
   async 'docs.excerpt'({ root, path, around }) {
-    const text = (await import('@/platform/text-files')).decodeText(readShowable(root, path));
+    const text = (await import('@/platform/files/text-files')).decodeText(readShowable(root, path));
     if (text.includes('\0'))
       throw new DeckhandError('binary_file', `${path} is not text.`, 'Open it in another program.');
     const all = maskSecrets(text).text.replace(/\n$/, '').split('\n');

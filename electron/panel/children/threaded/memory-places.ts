@@ -1,8 +1,8 @@
 import type { MemoryPlace, MemoryTarget } from '@shared/contract/memory';
 import { DeckhandError } from '@shared/errors';
 import type { Project } from '@shared/memory';
-import { readSettings } from '@/platform/settings';
-import { requireWorkspace } from '@/platform/workspaces';
+import { readSettings } from '@/platform/config/settings';
+import { requireWorkspace } from '@/platform/config/workspaces';
 import { type Checkout, identify, locate } from '@/servers/memory/checkout';
 import { type Head, NO_HEAD, readHead } from '@/servers/memory/git-state';
 import { listProjects, localRoot, requireProject } from '@/servers/memory/projects';

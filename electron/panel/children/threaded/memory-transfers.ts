@@ -5,7 +5,7 @@ import type { Handlers } from '@shared/contract/channel';
 import type { memoryChannels } from '@shared/contract/memory';
 import { DeckhandError } from '@shared/errors';
 import type { ImportResult } from '@shared/memory';
-import { dataPath, ensurePrivateParent, expandHome } from '@/platform/paths';
+import { dataPath, ensurePrivateParent, expandHome } from '@/platform/files/paths';
 import { listProjects } from '@/servers/memory/projects';
 import { exportText } from '@/servers/memory/transfer/export';
 

@@ -1,13 +1,14 @@
 import * as fs from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import { addWitness, type Witnesses } from '@/history/changes/journal';
+import { type Entry, isMove, type Move, type Step, type Write } from '@/history/changes/step';
 import { Holding } from '@/platform/files/holding';
 import { moveToFreeName, unless } from '@/platform/files/in-place';
 import { identityOf, withOpenFile } from '@/platform/files/open-file';
 import { prepareUpdate, type Publish } from '@/platform/files/replace-file';
 import { giveTraits } from '@/platform/files/traits';
-import { addWitness, type Witnesses } from './journal';
 import { noticeRescues } from './notices';
-import { type Entry, firstStale, isMove, isReady, type Move, type Step, type Write } from './steps';
+import { firstStale, isReady } from './steps';
 
 /** Windows lets only privileged users make a symbolic link, and anyone a junction. */
 function windowsLinkType(target: string): 'junction' | undefined {

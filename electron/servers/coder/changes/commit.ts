@@ -1,28 +1,18 @@
 import { join } from 'node:path';
 import { DeckhandError, describeError, type ErrorInfo } from '@shared/errors';
+import { beginChange, type ChangeOrigin, finishChange, type Witnesses } from '@/history/changes/journal';
+import { isMove, sizeOf, type Step } from '@/history/changes/step';
 import type { ToolContext } from '../../host/tool';
 import { fitting } from '../reply-size';
 import { applySteps } from './apply';
 import { describeSteps } from './diff';
 import { guardedSteps } from './guarded-paths';
-import { beginChange, type ChangeOrigin, finishChange, type Witnesses } from './journal';
 import { withWorkspaceLock, withWriteLock } from './locks';
 import { readOnlyWorkspacesIn, refuseReadOnlyWorkspaces } from './read-only-workspaces';
 import { recoverHoldingLock } from './recovery';
 import { takeBack } from './roll-back';
 import { guardSecrets } from './secret-steps';
-import {
-  changedPaths,
-  firstStale,
-  isMove,
-  MAX_CHANGE_BYTES,
-  pathsOf,
-  sameContent,
-  sizeOf,
-  type Step,
-  tooLarge,
-  withParents,
-} from './steps';
+import { changedPaths, firstStale, MAX_CHANGE_BYTES, pathsOf, sameContent, tooLarge, withParents } from './steps';
 
 export interface Plan {
   steps: Step[];

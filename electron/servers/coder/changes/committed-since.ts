@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
-import { queryGit } from '@/platform/git';
-import { groupBy } from '@/platform/groups';
-import { relativePosix } from '@/platform/paths';
-import { enclosingProject } from '@/platform/project-roots';
+import { groupBy } from '@shared/groups';
+import { relativePosix } from '@/platform/files/paths';
+import { queryGit } from '@/platform/git/read-only-git';
+import { enclosingProject } from '@/platform/project-files/project-roots';
 
 async function committedIn(top: string, root: string, paths: string[], since: string): Promise<string[]> {
   const names = ['--name-only', '--no-renames', '-z'];

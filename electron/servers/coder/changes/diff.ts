@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { sha256 } from '@/platform/sha256';
+import { isMove, type Step } from '@/history/changes/step';
+import { sha256 } from '@/platform/text/sha256';
 import { head } from '../reply-size';
 import { maskedLines } from '../secrets/file-secrets';
 import { bomEncoding, decodeUtf16, isBinary } from '../text/encodings';
 import { hunksOf } from './hunks';
-import { isFolderStep, isMove, NO_BYTES, type Step } from './steps';
+import { isFolderStep, NO_BYTES } from './steps';
 
 const MAX_DIFF_LENGTH = 20_000;
 

@@ -1,14 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { realLocation } from '@/platform/confine';
-import { findGitDirectory } from '@/platform/git-folder';
-import { expandHome, isInside } from '@/platform/paths';
-import { enclosingProject } from '@/platform/project-roots';
-import { installFolder } from '@/platform/runtime';
+import { isMove, type Move, type Step } from '@/history/changes/step';
+import { realLocation } from '@/platform/files/confine';
+import { expandHome, isInside } from '@/platform/files/paths';
+import { findGitDirectory } from '@/platform/git/git-folder';
+import { installFolder } from '@/platform/processes/runtime';
+import { enclosingProject } from '@/platform/project-files/project-roots';
 import { statIfPresent } from '../file-errors';
 import { hasGuardedName } from './guarded-names';
-import { entryStats, isFolderStep, isMove, type Move, pathsOf, type Step } from './steps';
+import { entryStats, isFolderStep, pathsOf } from './steps';
 
 export { hasGuardedName };
 

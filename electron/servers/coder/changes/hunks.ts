@@ -1,5 +1,5 @@
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
-import { commonEnds } from '@/platform/text';
+import { commonEnds } from '@/platform/text/strings';
 import { countLines, countNewlines } from '../text/lines';
 
 const CONTEXT_LINES = 3;

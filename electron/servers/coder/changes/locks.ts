@@ -1,5 +1,5 @@
-import { withLock } from '@/platform/process-lock';
-import { rootId } from '@/platform/project-roots';
+import { rootId } from '@/platform/project-files/project-roots';
+import { withLock } from '@/platform/storage/process-lock';
 
 /** Held by anything that changes files of this workspace, for as long as it needs. */
 export function withWorkspaceLock<Result>(root: string, work: () => Promise<Result>, signal?: AbortSignal) {

@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
-import { confineEntry, realDataFolder } from '@/platform/confine';
-import { isInside, relativePosix } from '@/platform/paths';
+import { confineEntry, realDataFolder } from '@/platform/files/confine';
+import { isInside, relativePosix } from '@/platform/files/paths';
 import { notFound } from '../file-errors';
 import { entryStats } from './steps';
 

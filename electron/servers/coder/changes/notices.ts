@@ -1,7 +1,7 @@
+import { append } from '@shared/groups';
+import { recordActivity } from '@/history/calls/activity';
 import type { OnRescue } from '@/platform/files/late-writes';
-import { append } from '@/platform/groups';
-import { isInside } from '@/platform/paths';
-import { recordActivity } from '../../host/activity';
+import { isInside } from '@/platform/files/paths';
 
 /** What Deckhand did to a workspace's files unasked. */
 export interface Notice {

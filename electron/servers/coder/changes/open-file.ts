@@ -1,5 +1,6 @@
-import { confine } from '@/platform/confine';
-import { relativePosix } from '@/platform/paths';
+import type { Write } from '@/history/changes/step';
+import { confine } from '@/platform/files/confine';
+import { relativePosix } from '@/platform/files/paths';
 import type { Masking } from '../../host/masked-answers';
 import { notFound, requireFile } from '../file-errors';
 import { fileNamer } from '../secrets/file-names';
@@ -7,7 +8,7 @@ import { covers, requireFaithfulReading, secretsIn } from '../secrets/file-secre
 import { withStandIns, withValues } from '../secrets/stand-ins';
 import { UTF8 } from '../text/encodings';
 import { openText } from '../text/text-file';
-import { readEntry, type Write } from './steps';
+import { readEntry } from './steps';
 
 export interface TextWrite extends Write {
   /** Those that decide what is secret in the file, if the call is masked. */

@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { relativePosix } from '@/platform/paths';
+import { beginChange, finishChange } from '@/history/changes/journal';
+import { sizeOf, type Write } from '@/history/changes/step';
+import { relativePosix } from '@/platform/files/paths';
 import type { ToolContext } from '../../host/tool';
 import { isEffective, originOf } from './commit';
-import { beginChange, finishChange } from './journal';
 import { withWorkspaceLock, withWriteLock } from './locks';
-import { MAX_CHANGE_BYTES, NO_BYTES, readEntry, sizeOf, tooLarge, type Write } from './steps';
+import { MAX_CHANGE_BYTES, NO_BYTES, readEntry, tooLarge } from './steps';
 
 interface Recorded<Result> {
   result: Result;

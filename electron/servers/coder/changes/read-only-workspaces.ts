@@ -1,7 +1,7 @@
 import { DeckhandError } from '@shared/errors';
-import { isInside } from '@/platform/paths';
-import { readSettings } from '@/platform/settings';
-import { placesOf, workspaceHolding } from '@/platform/workspaces';
+import { readSettings } from '@/platform/config/settings';
+import { placesOf, workspaceHolding } from '@/platform/config/workspaces';
+import { isInside } from '@/platform/files/paths';
 
 /** The roots of the `read` workspaces, and of their worktrees, at or under `folder`. */
 export function readOnlyWorkspacesIn(folder: string): string[] {

@@ -2,15 +2,16 @@ import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { plural } from '@shared/plural';
+import { type Change, finishChange, stepsOf, unfinishedChanges, witnessesOf } from '@/history/changes/journal';
+import { isMove, type Step } from '@/history/changes/step';
 import { clearAbandonedHoldings } from '@/platform/files/holding-notes';
 import { fitting } from '../reply-size';
 import { holdingLabel } from './apply';
 import { committedSince } from './committed-since';
-import { type Change, finishChange, stepsOf, unfinishedChanges, witnessesOf } from './journal';
 import { withWriteLock } from './locks';
 import { giveNotice, noticeRescues } from './notices';
 import { takeBack } from './roll-back';
-import { changedPaths, entryStats, firstStale, isDirect, isFolderStep, isMove, reverse, type Step } from './steps';
+import { changedPaths, entryStats, firstStale, isDirect, isFolderStep, reverse } from './steps';
 
 const LIST_LENGTH = 4000;
 

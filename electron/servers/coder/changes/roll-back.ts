@@ -1,20 +1,19 @@
 import { unlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { finishPartOf, forgetChange, type Witnesses } from '@/history/changes/journal';
+import { isMove, type Step } from '@/history/changes/step';
 import type { Holding } from '@/platform/files/holding';
 import { identityOf } from '@/platform/files/open-file';
 import { prepareStep, withHolding } from './apply';
-import { finishPartOf, forgetChange, type Witnesses } from './journal';
 import {
   entryStats,
   isDirect,
   isFolderStep,
-  isMove,
   isReady,
   NO_BYTES,
   pathsOf,
   readEntry,
   reverse,
-  type Step,
   withParents,
 } from './steps';
 

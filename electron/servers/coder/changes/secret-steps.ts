@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
 import { MASK, maskSpans } from '@shared/secret-spans';
-import { credentialFormatOf } from '@/platform/secret-files';
+import { type Entry, isMove, type Move, type Step } from '@/history/changes/step';
+import { credentialFormatOf } from '@/platform/secrets/secret-files';
 import { type Masking, maskingOf, toolOf } from '../../host/masked-answers';
 import type { ToolContext } from '../../host/tool';
 import { fileNamer } from '../secrets/file-names';
@@ -11,7 +12,7 @@ import { linesWithMasks, originOfMask } from '../secrets/known-masks';
 import { withLf } from '../text/lines';
 import { displayText } from './diff';
 import type { TextWrite } from './open-file';
-import { type Entry, entryStats, isMove, MAX_FILE_BYTES, type Move, type Step } from './steps';
+import { entryStats, MAX_FILE_BYTES } from './steps';
 
 const MAX_LISTED = 20;
 

@@ -1,51 +1,22 @@
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import { confineEntry } from '@/platform/confine';
+import { type Entry, isMove, type Step } from '@/history/changes/step';
+import { confineEntry } from '@/platform/files/confine';
 import { readWhole, withOpenFile } from '@/platform/files/open-file';
-import { type Traits, traitsOf } from '@/platform/files/traits';
-import { sha256 } from '@/platform/sha256';
-import { ancestors, relativePosix } from '@/platform/paths';
+import { ancestors, relativePosix } from '@/platform/files/paths';
+import { traitsOf } from '@/platform/files/traits';
+import { sha256 } from '@/platform/text/sha256';
 import { notAFile, statIfPresent } from '../file-errors';
 
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 export const MAX_CHANGE_BYTES = 128 * 1024 * 1024;
 
-/** What is at a path. `bytes` is a file's content or a link's target. A new entry with no `mode` follows the umask. */
-export interface Entry {
-  kind: 'file' | 'link' | 'folder';
-  bytes: Buffer;
-  mode?: number;
-  /** Come back with a file or folder that is made anew from this entry. */
-  traits?: Traits;
-}
-
-/** Paths are relative to the root, with no link on the way. A missing entry means that nothing is there. */
-export interface Write {
-  path: string;
-  before?: Entry;
-  after?: Entry;
-}
-
-export interface Move {
-  path: string;
-  from: string;
-  /** Of the content, if a file of ordinary size is moved. */
-  digest?: string;
-}
-
-export type Step = Write | Move;
-
 export const NO_BYTES: Buffer = Buffer.alloc(0);
 
-export const isMove = (step: Step): step is Move => 'from' in step;
 export const isFolderStep = (step: Step): boolean => !isMove(step) && (step.before ?? step.after)?.kind === 'folder';
 export const pathsOf = (step: Step): string[] => (isMove(step) ? [step.from, step.path] : [step.path]);
 export const entryStats = (location: string) => statIfPresent(location, lstatSync);
-
-export function sizeOf(step: Step): number {
-  return isMove(step) ? 0 : (step.before?.bytes.length ?? 0) + (step.after?.bytes.length ?? 0);
-}
 
 export function tooLarge(what: string, limit = MAX_FILE_BYTES): DeckhandError {
   return new DeckhandError(

@@ -1,8 +1,8 @@
 import { DeckhandError } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
+import { type Change, requireChange, stepsOf } from '@/history/changes/journal';
 import { commitPlan, type Plan } from './commit';
 import { describeSteps } from './diff';
-import { type Change, requireChange, stepsOf } from './journal';
 import { changedPaths, firstStale, pathsOf, reverse } from './steps';
 
 const MAX_SHOWN_DIFF_LENGTH = 200_000;

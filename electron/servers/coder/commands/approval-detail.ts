@@ -1,4 +1,4 @@
-import { relativePosix } from '@/platform/paths';
+import { relativePosix } from '@/platform/files/paths';
 
 /** What a person approves: the command, then each given circumstance that changes what it does. */
 export function approvalDetail(line: string, root: string, cwd: string, others: Record<string, unknown> = {}): string {

@@ -1,8 +1,8 @@
 import { userInfo } from 'node:os';
 import { lazy } from '@shared/lazy';
-import { loginEnvironment } from '@/platform/login-environment';
-import { childEnvironment } from '@/platform/processes';
-import { readSettings } from '@/platform/settings';
+import { readSettings } from '@/platform/config/settings';
+import { childEnvironment } from '@/platform/processes/children';
+import { loginEnvironment } from '@/platform/processes/login-environment';
 import { guardedEnvironment } from './reaper';
 import { toolchainVariables } from './toolchain-variables';
 

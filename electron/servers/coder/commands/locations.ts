@@ -1,5 +1,5 @@
 import { DeckhandError } from '@shared/errors';
-import { confine } from '@/platform/confine';
+import { confine } from '@/platform/files/confine';
 import { notFound, statIfPresent } from '../file-errors';
 
 /** The real location of a file or folder in the workspace that has to exist. */

@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { findSecrets } from '@shared/mask-secrets';
 import { maskSpans, type Span } from '@shared/secret-spans';
-import { dataPath, ensurePrivateParent } from '@/platform/paths';
+import { dataPath, ensurePrivateParent } from '@/platform/files/paths';
 
 const KEPT_START_BYTES = 32 * 1024 * 1024;
 const KEPT_END_BYTES = 256 * 1024;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
+import { requiredParameter } from '../../host/required';
 import type { Session } from '../../host/session';
 import { defineTool } from '../../host/tool';
 import { approvalDetail } from './approval-detail';
@@ -13,10 +14,8 @@ const MAX_UNREAD_INPUT_BYTES = 16 * 1024 * 1024;
 const WAIT_FOR_TEXT_MS = 30_000;
 const WAIT_FOR_ANSWER_MS = 1000;
 
-function chosenCommand(session: Session, id: number | undefined): Command {
-  if (id !== undefined) return requireCommand(session, id);
-  throw new DeckhandError('missing_parameter', 'process_id is needed.', 'Use the one that terminal_exec returned.');
-}
+const chosenCommand = (session: Session, input: { action: string; process_id: number | undefined }): Command =>
+  requireCommand(session, requiredParameter(input, 'process_id'));
 
 function write({ id, state, child: { stdin } }: Command, text: string, close: boolean): void {
   if (state !== 'running' || !stdin.writable) {
@@ -74,7 +73,7 @@ export const processManage = defineTool({
     // Stopping ends only what this same connection started.
     if (action === 'stop') return { effect: 'record' };
     if (action !== 'write') return { effect: 'read' };
-    const { line, cwd } = chosenCommand(context.session, process_id).spec;
+    const { line, cwd } = chosenCommand(context.session, { action, process_id }).spec;
     const others = { write_to_it: input, close_stdin: close_stdin || undefined };
     return { effect: 'guarded', detail: approvalDetail(line, (await context.workspace()).root, cwd, others) };
   },
@@ -84,7 +83,7 @@ export const processManage = defineTool({
       const describe = (command: Command) => ({ ...statusFields(command), command: command.spec.line.slice(0, 200) });
       return { processes: commandsOf(session).map(describe) };
     }
-    const command = chosenCommand(session, process_id);
+    const command = chosenCommand(session, { action, process_id });
     if (action === 'stop') await command.stop();
     if (action === 'write') write(command, input, close_stdin);
     const waitMs = wait_ms ?? (wait_for ? WAIT_FOR_TEXT_MS : action === 'write' ? WAIT_FOR_ANSWER_MS : 0);

@@ -3,8 +3,8 @@ import { randomBytes } from 'node:crypto';
 import type { Writable } from 'node:stream';
 import { messageOf } from '@shared/errors';
 import { lazy } from '@shared/lazy';
-import { childEnvironment } from '@/platform/processes';
-import { currentRuntime, programPath } from '@/platform/runtime';
+import { childEnvironment } from '@/platform/processes/children';
+import { currentRuntime, programPath } from '@/platform/processes/runtime';
 import { ownStartTick } from './process-table';
 import { endTrees, type Leader, type Trees } from './process-tree';
 

@@ -1,4 +1,4 @@
-import type { Shortfall } from '../../host/tool';
+import type { Shortfall } from '@shared/shortfall';
 import { type Command, STREAMS } from './command';
 import { statusFields, succeeded } from './process-fields';
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { INTERRUPTED } from '../../host/activity';
-import { defineTool, type Shortfall, type ToolContext } from '../../host/tool';
+import type { Shortfall } from '@shared/shortfall';
+import { INTERRUPTED } from '@/history/calls/activity';
+import { defineTool, type ToolContext } from '../../host/tool';
 import { approvalDetail } from './approval-detail';
 import type { Command } from './command';
 import { commandEnvironment, withVariables } from './environment';

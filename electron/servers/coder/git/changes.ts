@@ -1,8 +1,9 @@
 import { DeckhandError } from '@shared/errors';
-import { ignoredPaths, queryGit } from '@/platform/git';
+import { ignoredPaths, queryGit } from '@/platform/git/read-only-git';
+import { requiredParameter } from '../../host/required';
 import { fitting } from '../reply-size';
 import { filesWithMarkers, refuseConflictMarkers } from './conflict-markers';
-import { type GitAction, type GitInput, missingField, notARef } from './input';
+import { type GitAction, type GitInput, notARef } from './input';
 import { commitOf, gitPath, pathspecs, type Repository, requireCommits } from './repository';
 import { previewAdd, refuseRisks, stagedKeyFiles } from './staging';
 import { ask, diffSummary, emptyTree, readEntries } from './status';
@@ -91,7 +92,7 @@ const push: Planner = async (repository, input) => {
   const remote = await remoteOf(repository, input);
   // The branch is spelt out, so that the approval shows it and push.default cannot add others.
   const current = await queryGit(repository.folder, ['symbolic-ref', '--quiet', '--short', 'HEAD']);
-  const ref = input.ref ?? current ?? missingField('ref', 'With no branch checked out, push');
+  const ref = input.ref ?? current ?? requiredParameter(input, 'ref');
   await requireCommits(repository, [ref.split(':', 1)[0]]);
   const options = [
     ...option(input.set_upstream, '--set-upstream'),
@@ -117,10 +118,11 @@ const pull: Planner = async (repository, input) => {
   return { args: ['pull', '--no-edit', '--no-autostash', '--', ...source], guarded: true, writesAny: true };
 };
 
-const mergeOrRebase: Planner = async (repository, { action, refs = [], operation }) => {
+const mergeOrRebase: Planner = async (repository, input) => {
+  const { action, operation } = input;
   if (operation === 'continue') await refuseConflictMarkers(repository);
   if (operation) return { args: [action, `--${operation}`], guarded: true, writesAny: true };
-  if (refs.length === 0) missingField('refs', action);
+  const refs = requiredParameter(input, 'refs');
   await requireCommits(repository, refs);
   if ((await readEntries(repository)).entries.some((entry) => !entry.untracked)) {
     throw new DeckhandError('dirty_worktree', `${action} needs a tree with no changes.`, 'Commit or stash them first.');
@@ -133,7 +135,8 @@ const mergeOrRebase: Planner = async (repository, { action, refs = [], operation
       };
 };
 
-const checkout: Planner = async (repository, { ref = missingField('ref', 'checkout') }) => {
+const checkout: Planner = async (repository, input) => {
+  const ref = requiredParameter(input, 'ref');
   const onRemotes = ['for-each-ref', '--count=1', '--format=%(objectname)', `refs/remotes/*/${ref}`];
   const target = (await commitOf(repository, ref)) ?? (await ask(repository, onRemotes));
   if (!target) throw notARef(ref);

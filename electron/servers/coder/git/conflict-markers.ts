@@ -1,5 +1,5 @@
 import { DeckhandError } from '@shared/errors';
-import { queryGit } from '@/platform/git';
+import { queryGit } from '@/platform/git/read-only-git';
 import { fitting } from '../reply-size';
 import { fromTop, type Repository } from './repository';
 import { ask, operationInProgress } from './status';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import { relativePosix } from '@/platform/paths';
+import { relativePosix } from '@/platform/files/paths';
 import { defineTool, type Intent, type ToolContext } from '../../host/tool';
 import { refuseReadOnlyWorkspaces } from '../changes/read-only-workspaces';
 import { approvalDetail } from '../commands/approval-detail';

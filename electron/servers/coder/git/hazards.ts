@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { queryGit, readGitConfig } from '@/platform/git';
-import { findGitDirectory } from '@/platform/git-folder';
-import { isInside } from '@/platform/paths';
-import { workspaceHolding } from '@/platform/workspaces';
-import { worktreeHolding } from '@/platform/worktrees';
+import { workspaceHolding } from '@/platform/config/workspaces';
+import { isInside } from '@/platform/files/paths';
+import { findGitDirectory } from '@/platform/git/git-folder';
+import { queryGit, readGitConfig } from '@/platform/git/read-only-git';
+import { worktreeHolding } from '@/platform/git/worktrees';
 import { hasGuardedName } from '../changes/guarded-paths';
 import { readOnlyWorkspacesIn, refuseReadOnlyWorkspaces } from '../changes/read-only-workspaces';
 import type { Change } from './changes';

@@ -114,7 +114,3 @@ export function notARef(ref: string): DeckhandError {
     'Use the action branch or log to see what there is.',
   );
 }
-
-export function missingField(field: keyof GitInput, action: string): never {
-  throw new DeckhandError('missing_parameter', `${action} needs ${field}.`, `Call it again with ${field}.`);
-}

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { maskSecrets } from '@shared/mask-secrets';
-import { relativePosix } from '@/platform/paths';
-import { parseJson } from '@/platform/text';
+import { relativePosix } from '@/platform/files/paths';
+import { parseJson } from '@/platform/text/strings';
 import type { Masking } from '../../host/masked-answers';
 import { fileNamer } from '../secrets/file-names';
 import { privateGit, type PrivateRun } from './private-git';

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { DeckhandError } from '@shared/errors';
-import { inertGit, INSTALL_GIT } from '@/platform/git';
+import { inertGit, INSTALL_GIT } from '@/platform/git/read-only-git';
 import { commandEnvironment } from '../commands/environment';
 import { findProgram } from '../commands/programs';
 import { excerpt } from '../reply-size';

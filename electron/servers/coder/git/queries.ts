@@ -1,17 +1,18 @@
 import { join, resolve } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import { realLocation } from '@/platform/confine';
-import { readGitConfig } from '@/platform/git';
-import { expandHome, isInside, relativePosix } from '@/platform/paths';
-import { changedSubmodules } from '@/platform/submodules';
+import { realLocation } from '@/platform/files/confine';
+import { expandHome, isInside, relativePosix } from '@/platform/files/paths';
+import { readGitConfig } from '@/platform/git/read-only-git';
+import { changedSubmodules } from '@/platform/git/submodules';
 import { maskingOf } from '../../host/masked-answers';
+import { requiredParameter } from '../../host/required';
 import type { ToolContext } from '../../host/tool';
 import { processFields } from '../commands/process-fields';
 import { statIfPresent } from '../file-errors';
 import { excerpt, fitting } from '../reply-size';
 import { fileNamer } from '../secrets/file-names';
 import { compilePattern, matchInWorker } from '../text/regex';
-import { type GitInput, missingField } from './input';
+import type { GitInput } from './input';
 import { maskedPatch } from './masked-patch';
 import { privateGit, type PrivateRun } from './private-git';
 import { commitOf, gitPath, pathspecs, type Repository, requireCommits } from './repository';
@@ -165,7 +166,8 @@ async function blamedVersion(repository: Repository, path: string, ref: string |
 }
 
 export const blame: Query = async (repository, input, context) => {
-  const { blame_path = missingField('blame_path', 'blame'), start_line = 1, end_line = Infinity } = input;
+  const blame_path = requiredParameter(input, 'blame_path');
+  const { start_line = 1, end_line = Infinity } = input;
   if (end_line < start_line) {
     throw new DeckhandError('invalid_range', 'end_line is before start_line.', 'Swap them.');
   }

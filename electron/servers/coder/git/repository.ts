@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import { confine } from '@/platform/confine';
-import { queryGit } from '@/platform/git';
-import { isPlainCheckout } from '@/platform/git-folder';
-import { isInside, relativePosix } from '@/platform/paths';
-import { asSpeltOnDisk } from '@/platform/spelling';
-import { isOtherWorktree } from '@/platform/worktrees';
+import { confine } from '@/platform/files/confine';
+import { isInside, relativePosix } from '@/platform/files/paths';
+import { asSpeltOnDisk } from '@/platform/files/spelling';
+import { isPlainCheckout } from '@/platform/git/git-folder';
+import { queryGit } from '@/platform/git/read-only-git';
+import { isOtherWorktree } from '@/platform/git/worktrees';
 import { existingFolder } from '../commands/locations';
 import { notARef } from './input';
 

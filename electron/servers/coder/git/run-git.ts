@@ -1,5 +1,5 @@
 import { DeckhandError } from '@shared/errors';
-import { gitEnvironment, inertGit, INSTALL_GIT } from '@/platform/git';
+import { gitEnvironment, inertGit, INSTALL_GIT } from '@/platform/git/read-only-git';
 import type { ToolContext } from '../../host/tool';
 import type { Command } from '../commands/command';
 import { commandEnvironment } from '../commands/environment';

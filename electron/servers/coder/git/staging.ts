@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import { isCredentialFile } from '@/platform/secret-files';
-import { otherWorktreeHolding } from '@/platform/worktrees';
+import { otherWorktreeHolding } from '@/platform/git/worktrees';
+import { isCredentialFile } from '@/platform/secrets/secret-files';
 import { fitting } from '../reply-size';
 import type { GitInput } from './input';
 import { gitPath, pathspecs, type Repository } from './repository';

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import { askGit } from '@/platform/git';
-import { findGitDirectory } from '@/platform/git-folder';
-import { isInside } from '@/platform/paths';
-import { changedSubmodules } from '@/platform/submodules';
-import { isOtherWorktree, listedWorktrees } from '@/platform/worktrees';
-import { byPath } from '@/platform/text';
+import { isInside } from '@/platform/files/paths';
+import { findGitDirectory } from '@/platform/git/git-folder';
+import { askGit } from '@/platform/git/read-only-git';
+import { changedSubmodules } from '@/platform/git/submodules';
+import { isOtherWorktree, listedWorktrees } from '@/platform/git/worktrees';
+import { byPath } from '@/platform/text/strings';
 import { excerpt, fitting } from '../reply-size';
 import { commitOf, fromTop, type Repository } from './repository';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { MASK } from '@shared/secret-spans';
-import { maskFile } from '@/platform/mask-file';
-import { withoutBom } from '@/platform/text-files';
+import { withoutBom } from '@/platform/files/text-files';
+import { maskFile } from '@/platform/secrets/mask-file';
 import { entryStats } from '../changes/steps';
 import { maskedLines } from '../secrets/file-secrets';
 import { privateGit, type PrivateRun } from './private-git';

@@ -1,5 +1,4 @@
 import { DeckhandError, describeError } from '@shared/errors';
-
 import { sessionModel } from '../../host/session-model';
 import type { ToolContext } from '../../host/tool';
 import type { FittedImage } from './fit-image';

@@ -1,4 +1,4 @@
-import { boundedWorker } from '../assist/in-worker';
+import { boundedWorker } from '@/platform/processes/bounded-worker';
 
 export interface Size {
   width: number;

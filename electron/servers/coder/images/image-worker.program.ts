@@ -1,7 +1,7 @@
 import { PhotonImage } from '@cf-wasm/photon/node';
 import { imageMeta } from 'image-meta';
 import { DeckhandError } from '@shared/errors';
-import { answerRequests } from '@/platform/worker-thread';
+import { answerRequests } from '@/platform/processes/worker-thread';
 import type { FitRequest, FittedImage, Region, Size } from './fit-image';
 import { onWhite, type Pixels, redraw, uprightSize } from './pixels';
 

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
-import { confine } from '@/platform/confine';
-import { relativePosix } from '@/platform/paths';
+import { confine } from '@/platform/files/confine';
+import { relativePosix } from '@/platform/files/paths';
 import { withImage } from '../../host/images';
 import { defineTool } from '../../host/tool';
 import { pathField } from '../fields';

@@ -1,10 +1,11 @@
 import { reindex } from '@/code-index/reindex';
+import { requiredParameter } from '../../host/required';
 import type { ToolContext } from '../../host/tool';
 import { excerpt, fitting, head, MAX_REPLY_LENGTH } from '../reply-size';
 import { countNewlines } from '../text/lines';
 import { editSymbol } from './edit-symbol';
 import { findSymbol, sourceStart } from './find-symbol';
-import { type IntelInput, required } from './input';
+import type { IntelInput } from './input';
 import { references } from './references';
 import { repositoryMap } from './repo-map';
 import { searchCode } from './search-code';
@@ -41,7 +42,7 @@ const getSymbol: Action = async (root, input, context) => {
 };
 
 const outline: Action = async (_root, input, context) => {
-  const { file, language, symbols, errors } = await openSource(required(input, 'file_path'), input, context);
+  const { file, language, symbols, errors } = await openSource(requiredParameter(input, 'file_path'), input, context);
   const shown = fitting(symbols.slice(input.offset).map(describeSymbol));
   const end = input.offset + shown.length;
   return {
@@ -56,7 +57,7 @@ const outline: Action = async (_root, input, context) => {
 export const ACTIONS: Record<IntelInput['action'], Action> = {
   index,
   navigate: (root, input, context) =>
-    ACTIONS[required(input, 'navigate_action') as IntelInput['action']](root, input, context),
+    ACTIONS[requiredParameter(input, 'navigate_action') as IntelInput['action']](root, input, context),
   search_code: searchCode,
   get_symbol: getSymbol,
   find_references: references,

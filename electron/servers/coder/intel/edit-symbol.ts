@@ -1,6 +1,7 @@
 import { DeckhandError } from '@shared/errors';
 import { MAX_PROBLEMS, parseSource } from '@/code-index/parse/parse';
 import { maskingOf } from '../../host/masked-answers';
+import { requiredParameter } from '../../host/required';
 import type { ToolContext } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
 import { reportFiles } from '../changes/report';
@@ -8,7 +9,7 @@ import { cutsStandIn, keepingSecrets } from '../secrets/stand-ins';
 import { lineOffset, type Replacement, spliceKeepingLineEnds, withLf } from '../text/lines';
 import { asWideText, cutsCharacter, encodingRequired } from '../text/unknown-encoding';
 import { findSymbol, type FoundSymbol, sourceStart } from './find-symbol';
-import { type IntelInput, required } from './input';
+import type { IntelInput } from './input';
 
 /** Shifting the lines here could change a multi-line string, so a body at the wrong depth is refused. */
 function indented(body: string, indentation: string): string {
@@ -46,7 +47,7 @@ function replacementFor(found: FoundSymbol, input: IntelInput): Replacement {
   const start = sourceStart(found);
   // Some symbols, such as C macros, end with their line break.
   const end = view[symbol.end - 1] === '\n' ? symbol.end - 1 : symbol.end;
-  const body = indented(withLf(required(input, 'body')).replace(/\n$/, ''), view.slice(start, symbol.start));
+  const body = indented(withLf(requiredParameter(input, 'body')).replace(/\n$/, ''), view.slice(start, symbol.start));
   if (input.action === 'replace_symbol') {
     if (source.symbols.some((other) => other !== symbol && other.start === symbol.start && other.end === symbol.end)) {
       throw notSeparate(found);
@@ -77,7 +78,7 @@ async function requireSameInAnyEncoding({ source, symbol }: FoundSymbol, { start
 }
 
 export async function editSymbol(root: string, input: IntelInput, context: ToolContext): Promise<object> {
-  required(input, 'body');
+  requiredParameter(input, 'body');
   async function plan() {
     const found = await findSymbol(root, input, context);
     requireSureExtent(found);

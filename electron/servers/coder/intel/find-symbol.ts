@@ -2,10 +2,11 @@ import { DeckhandError } from '@shared/errors';
 import { nearestName } from '@shared/nearest-name';
 import type { CodeSymbol } from '@/code-index/parse/types';
 import { symbolsNamed } from '@/code-index/queries';
-import { confine } from '@/platform/confine';
+import { confine } from '@/platform/files/confine';
+import { requiredParameter } from '../../host/required';
 import type { ToolContext } from '../../host/tool';
 import { statIfPresent } from '../file-errors';
-import { type IntelInput, required } from './input';
+import type { IntelInput } from './input';
 import { openSource, type SourceFile, trySource } from './source-file';
 import { describeSymbol, fromIndex, scopeOf } from './workspace-code';
 
@@ -65,7 +66,7 @@ async function candidateFiles(
 
 /** The one symbol that the input names. An exact spelling wins over one in another case or inside another symbol. */
 export async function findSymbol(root: string, input: IntelInput, context: ToolContext): Promise<FoundSymbol> {
-  const wanted = dottedName(required(input, 'symbol'));
+  const wanted = dottedName(requiredParameter(input, 'symbol'));
   const { line } = input;
   const sources = await candidateFiles(root, wanted, input, context);
   const all = sources.flatMap((source) =>

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { DeckhandError } from '@shared/errors';
 import { encodingField, includeDiffField, offsetField, pathField, summaryField } from '../fields';
 
 const NAVIGATION = ['search_code', 'get_symbol', 'find_references', 'outline', 'repo_map'] as const;
@@ -24,16 +23,3 @@ export const intelInput = z.object({
 });
 
 export type IntelInput = z.output<typeof intelInput>;
-
-export function required(
-  input: IntelInput,
-  name: 'navigate_action' | 'query' | 'symbol' | 'file_path' | 'body',
-): string {
-  const value = input[name];
-  if (value?.trim()) return value;
-  throw new DeckhandError(
-    'missing_parameter',
-    `This action of code_intel needs ${name}.`,
-    `Call it again with ${name}.`,
-  );
-}

@@ -3,13 +3,14 @@ import { isTestPath } from '@/code-index/content-types';
 import { PARSED_EXTENSIONS } from '@/code-index/parse/languages';
 import { findReferences } from '@/code-index/parse/parse';
 import type { Reference } from '@/code-index/parse/types';
-import { compareText, escapeRegex } from '@/platform/text';
+import { compareText, escapeRegex } from '@/platform/text/strings';
 import { maskingOf } from '../../host/masked-answers';
+import { requiredParameter } from '../../host/required';
 import type { ToolContext } from '../../host/tool';
 import { excerpt } from '../reply-size';
 import { listFiles } from '../scan/scope';
 import { dottedName, lastName } from './find-symbol';
-import { type IntelInput, required } from './input';
+import type { IntelInput } from './input';
 import { type SourceFile, trySource } from './source-file';
 import { enclosing, scopeOf } from './workspace-code';
 
@@ -46,7 +47,7 @@ function describeReference({ file, view, symbols }: SourceFile, name: string, { 
 /** Parses only as many of the files that hold the name as one page needs. Tests come last. */
 export async function references(root: string, input: IntelInput, context: ToolContext): Promise<object> {
   const { signal } = context;
-  const symbol = required(input, 'symbol');
+  const symbol = requiredParameter(input, 'symbol');
   const name = lastName(dottedName(symbol)).replace(/[\0\r\n]/g, ' ');
   const inScope = scopeOf(root, input);
   const { cutShort, problems, ...listed } = await listFiles(root, {

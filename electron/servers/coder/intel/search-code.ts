@@ -4,9 +4,10 @@ import type { IndexedSymbol } from '@/code-index/parse/types';
 import { symbolsNamed, symbolsOf } from '@/code-index/queries';
 import { search } from '@/code-index/search/search';
 import { partsOf, stemOf, wholeOf } from '@/code-index/search/terms';
+import { requiredParameter } from '../../host/required';
 import { excerpt } from '../reply-size';
 import { dottedName } from './find-symbol';
-import { type IntelInput, required } from './input';
+import type { IntelInput } from './input';
 import { describeSymbol, enclosing, fromIndex, scopeOf } from './workspace-code';
 
 const TEXT_CANDIDATES = 200;
@@ -66,7 +67,7 @@ async function byText(root: string, query: string, inScope: (path: string) => bo
 
 /** Symbols by name first, then, while there is room, code that only holds the words. */
 export function searchCode(root: string, input: IntelInput): Promise<object> {
-  const query = required(input, 'query');
+  const query = requiredParameter(input, 'query');
   const inScope = scopeOf(root, input);
   const end = input.offset + input.limit;
   return fromIndex(root, input, async () => {

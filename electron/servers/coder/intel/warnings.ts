@@ -1,8 +1,8 @@
 import { DeckhandError } from '@shared/errors';
 import { indexGaps } from '@/code-index/gaps';
-import { withSoundIndex } from '@/code-index/reindex';
 import { hasIndex } from '@/code-index/index-store';
-import { readProjectConfig } from '@/platform/project-config';
+import { withSoundIndex } from '@/code-index/reindex';
+import { readProjectConfig } from '@/platform/config/project-config';
 import type { IntelInput } from './input';
 
 /** Adds what the index lacks to an answer that came from it, and to a symbol's absence. */

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import { confine } from '@/platform/confine';
-import { relativePosix } from '@/platform/paths';
-import { oneLine } from '@/platform/text';
+import { confine } from '@/platform/files/confine';
+import { relativePosix } from '@/platform/files/paths';
+import { oneLine } from '@/platform/text/strings';
+import { required } from '../../host/required';
 import type { ToolContext } from '../../host/tool';
-import { fileWrite } from '../assist/file-write';
-import { required } from '../assist/required';
 import { changeFiles } from '../changes/commit';
+import { fileWrite } from '../changes/file-write';
 import { NO_BYTES, readEntry } from '../changes/steps';
 import { requireFile, statIfPresent } from '../file-errors';
 import { fitting } from '../reply-size';

@@ -1,5 +1,5 @@
 import { DeckhandError } from '@shared/errors';
-import { oneLine } from '@/platform/text';
+import { oneLine } from '@/platform/text/strings';
 
 export const STATUSES = ['non_started', 'in_progress', 'interrupted', 'complete', 'failed'] as const;
 export type Status = (typeof STATUSES)[number];

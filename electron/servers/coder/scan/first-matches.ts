@@ -1,4 +1,4 @@
-import { byPath } from '@/platform/text';
+import { byPath } from '@/platform/text/strings';
 import { countNewlines } from '../text/lines';
 
 export interface Match {

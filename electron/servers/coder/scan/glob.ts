@@ -2,9 +2,9 @@ import { createContext, Script } from 'node:vm';
 import picomatch from 'picomatch';
 import { DeckhandError, messageOf } from '@shared/errors';
 import { lazy } from '@shared/lazy';
-import { confine } from '@/platform/confine';
-import { relativePosix } from '@/platform/paths';
-import { composed } from '@/platform/spelling';
+import { confine } from '@/platform/files/confine';
+import { relativePosix } from '@/platform/files/paths';
+import { composed } from '@/platform/files/spelling';
 import { statIfPresent } from '../file-errors';
 
 const MATCH_LIMIT_MS = 500;

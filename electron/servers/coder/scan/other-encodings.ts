@@ -1,4 +1,4 @@
-import { compareText } from '@/platform/text';
+import { compareText } from '@/platform/text/strings';
 import type { Query } from './query';
 import { listFiles } from './scope';
 

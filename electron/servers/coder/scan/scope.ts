@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { GENERATED_FOLDERS, listProject, type Scan, scanProject, type ScanRun } from '@/platform/project-files';
-import { enclosingProject } from '@/platform/project-roots';
+import { enclosingProject } from '@/platform/project-files/project-roots';
 import type { Glob } from './glob';
 
 export const SCAN_TIME_LIMIT_MS = 15_000;

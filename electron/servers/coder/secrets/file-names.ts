@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { relativePosix } from '@/platform/paths';
-import { isSecretFile } from '@/platform/secret-files';
+import { relativePosix } from '@/platform/files/paths';
+import { isSecretFile } from '@/platform/secrets/secret-files';
 
 function statsOf(location: string) {
   try {

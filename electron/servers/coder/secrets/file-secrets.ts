@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { DeckhandError } from '@shared/errors';
 import { MASK, maskSpans, mergeSpans, type Span } from '@shared/secret-spans';
-import { secretSpans } from '@/platform/mask-file';
+import { secretSpans } from '@/platform/secrets/mask-file';
 import { rememberMasks } from './known-masks';
 
 const MAX_REMEMBERED_SPANS = 50_000;

@@ -1,6 +1,6 @@
 // An agent that copies or moves text between files has only the masks. Its lines are recognised here.
 import { MASK, maskSpans, type Span } from '@shared/secret-spans';
-import { sha256 } from '@/platform/sha256';
+import { sha256 } from '@/platform/text/sha256';
 
 const MAX_LINES = 50_000;
 /** By the hash of a masked line, the file that it was last seen in. The oldest come first. */

@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
 import type { Span } from '@shared/secret-spans';
-import { isSecretFile } from '@/platform/secret-files';
+import { isSecretFile } from '@/platform/secrets/secret-files';
 import { type Piece, pieces, type TextSource } from '../text/pieces';
 import { requireFaithfulReading, secretsIn } from './file-secrets';
 

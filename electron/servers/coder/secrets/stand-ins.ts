@@ -3,7 +3,7 @@
 
 import { DeckhandError } from '@shared/errors';
 import { MASK, type Span } from '@shared/secret-spans';
-import { escapeRegex } from '@/platform/text';
+import { escapeRegex } from '@/platform/text/strings';
 import { splice } from '../text/lines';
 
 /** Half a character, which no real text holds. */

@@ -1,10 +1,10 @@
 import { stemmer } from 'stemmer';
 import { describeError } from '@shared/errors';
 import type { Masking } from '../../host/masked-answers';
-import { required } from '../assist/required';
-import { pageOf } from '../assist/text-page';
+import { required } from '../../host/required';
 import { excerpt, fitting } from '../reply-size';
 import { maskedLines } from '../secrets/file-secrets';
+import { pageOf } from '../text/text-page';
 import { parseSkill } from './skill-file';
 import {
   findSkills,

@@ -1,16 +1,16 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
+import { dataPath, relativePosix } from '@/platform/files/paths';
 import { replaceText } from '@/platform/files/replace-text';
-import { dataPath, relativePosix } from '@/platform/paths';
-import { withLock } from '@/platform/process-lock';
+import { withLock } from '@/platform/storage/process-lock';
+import { required } from '../../host/required';
 import type { ToolContext } from '../../host/tool';
-import { fileWrite } from '../assist/file-write';
-import { required } from '../assist/required';
 import { changeFiles } from '../changes/commit';
+import { fileWrite } from '../changes/file-write';
 import { readEntry } from '../changes/steps';
 import { statIfPresent } from '../file-errors';
-import { deleteFile } from '../tools/delete-file';
+import { deleteFile } from '../files/delete-file';
 import { skillText } from './skill-file';
 import {
   findSkills,

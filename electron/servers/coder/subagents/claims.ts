@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { confine } from '@/platform/confine';
+import { confine } from '@/platform/files/confine';
 
 const MAX_COUNTED_BYTES = 8 * 1024 * 1024;
 const MAX_CLAIMS = 200;

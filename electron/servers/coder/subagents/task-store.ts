@@ -1,7 +1,7 @@
 import { DeckhandError } from '@shared/errors';
 import type { Job } from '@shared/jobs';
 import { maskSecrets } from '@shared/mask-secrets';
-import { sharedDatabase, sql } from '@/platform/sqlite';
+import { sharedDatabase, sql } from '@/platform/storage/sqlite';
 import { findJob } from '../../host/jobs/job-store';
 import type { Verification } from './claims';
 import type { Work } from './loop';

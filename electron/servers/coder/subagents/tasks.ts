@@ -5,7 +5,7 @@ import { DeckhandError } from '@shared/errors';
 import { isInFlight, type Job } from '@shared/jobs';
 import { maskSecrets } from '@shared/mask-secrets';
 import type { LanguageModel } from '@/models/language/types';
-import { oneLine } from '@/platform/text';
+import { oneLine } from '@/platform/text/strings';
 import { findJob } from '../../host/jobs/job-store';
 import { type JobContext, startJob } from '../../host/jobs/start-job';
 import type { Session } from '../../host/session';

@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
 import { MASK } from '@shared/secret-spans';
-import { escapeRegex } from '@/platform/text';
+import { escapeRegex } from '@/platform/text/strings';
 import type { OpenFile } from '../changes/open-file';
 import { MAX_FILE_BYTES, tooLarge } from '../changes/steps';
 import { cutsStandIn, keepingSecrets, withMasks } from '../secrets/stand-ins';

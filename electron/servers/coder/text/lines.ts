@@ -1,4 +1,4 @@
-import { commonEnds } from '@/platform/text';
+import { commonEnds } from '@/platform/text/strings';
 
 export function countNewlines(text: string, end = text.length): number {
   let count = 0;

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { withoutBom } from '@/platform/text-files';
+import { withoutBom } from '@/platform/files/text-files';
 import { codecFor, UTF8 } from './encodings';
 import { withLf } from './lines';
 

@@ -1,4 +1,4 @@
-import { answerRequests } from '@/platform/worker-thread';
+import { answerRequests } from '@/platform/processes/worker-thread';
 import type { RegexJob, RegexMatch } from './regex';
 
 function findMatches({ regex, text, from, limit, withGroups }: RegexJob): RegexMatch[] {

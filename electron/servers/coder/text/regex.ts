@@ -1,6 +1,6 @@
 import { DeckhandError, messageOf } from '@shared/errors';
-import { withDeadline } from '@/platform/deadline';
-import { WorkerThread } from '@/platform/worker-thread';
+import { withDeadline } from '@/platform/processes/deadline';
+import { WorkerThread } from '@/platform/processes/worker-thread';
 import { excerpt } from '../reply-size';
 
 const MAX_SECONDS = 3;

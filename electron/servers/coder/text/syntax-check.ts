@@ -1,6 +1,6 @@
-import { withoutBom } from '@/platform/text-files';
 import { languageOf } from '@/code-index/parse/languages';
 import type { SyntaxProblem } from '@/code-index/parse/types';
+import { withoutBom } from '@/platform/files/text-files';
 import { countNewlines } from './lines';
 import { indentationErrors } from './python-indentation';
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { DeckhandError } from '@shared/errors';
-import { withoutBom } from '@/platform/text-files';
+import { withoutBom } from '@/platform/files/text-files';
 import { MAX_FILE_BYTES, tooLarge } from '../changes/steps';
 import { type Codec, codecFor, decode, UTF8 } from './encodings';
 import { decodeUnknown, encodeUnknown, isIso2022 } from './unknown-encoding';

@@ -9,9 +9,9 @@ import { shortfallOf } from '../commands/shortfall';
 import { availabilityOf, type Choice, nearest, projectAt, projectsBelow } from './choose';
 import { diagnosticFields, parseDiagnostics } from './diagnostics';
 import type { BuildRequest, Recipe } from './recipe';
+import { BUILDERS } from './recipes/builders';
 import { DOTNET_PROJECT } from './recipes/toolchains';
 import { intentOf, planStep, runStep, stepFields } from './step';
-import { BUILDERS } from './recipes/builders';
 
 const input = z.object({
   path: z.string().max(4096).optional().describe('A folder, or a project file such as Cargo.toml; the root if omitted'),

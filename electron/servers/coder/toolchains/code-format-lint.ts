@@ -4,10 +4,10 @@ import { plannedOnce } from '../commands/planned';
 import { timeoutField } from '../commands/process-fields';
 import { pathField, summaryField } from '../fields';
 import { availabilityOf } from './choose';
+import { STYLERS } from './recipes/stylers';
 import { intentOf } from './step';
 import { planStyle } from './style-plan';
 import { runStyle } from './style-run';
-import { STYLERS } from './recipes/stylers';
 
 const LANGUAGE_FILES = {
   auto: undefined,

@@ -6,9 +6,9 @@ import { envField, timeoutField } from '../commands/process-fields';
 import { shortfallOf } from '../commands/shortfall';
 import { availabilityOf, nearest, projectAt, projectsBelow } from './choose';
 import { diagnosticFields, failedCheck, parseDiagnostics } from './diagnostics';
+import { CHECKERS } from './recipes/checkers';
 import { intentOf, planStep, runStep, stepFields } from './step';
 import { SWEEPS, sweepSyntax } from './syntax-sweep';
-import { CHECKERS } from './recipes/checkers';
 
 const input = z.object({
   path: z

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { plural } from '@shared/plural';
-import type { Shortfall } from '../../host/tool';
+import type { Shortfall } from '@shared/shortfall';
 import { excerpt, fitting } from '../reply-size';
 import type { Project } from './project';
 import { workspacePath } from './source-locations';

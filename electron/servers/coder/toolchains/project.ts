@@ -2,12 +2,12 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { DeckhandError, messageOf } from '@shared/errors';
 import { lazy } from '@shared/lazy';
-import { realLocation } from '@/platform/confine';
-import { findGitDirectory } from '@/platform/git-folder';
-import { ancestors, isInside, relativePosix } from '@/platform/paths';
-import { enclosingProject } from '@/platform/project-roots';
-import { decodeText } from '@/platform/text-files';
-import { isOtherWorktree, listedWorktrees } from '@/platform/worktrees';
+import { realLocation } from '@/platform/files/confine';
+import { ancestors, isInside, relativePosix } from '@/platform/files/paths';
+import { decodeText } from '@/platform/files/text-files';
+import { findGitDirectory } from '@/platform/git/git-folder';
+import { isOtherWorktree, listedWorktrees } from '@/platform/git/worktrees';
+import { enclosingProject } from '@/platform/project-files/project-roots';
 import { findProgram } from '../commands/programs';
 import { statIfPresent } from '../file-errors';
 

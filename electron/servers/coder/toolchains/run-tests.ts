@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
-import { isInside, relativePosix } from '@/platform/paths';
+import { isInside, relativePosix } from '@/platform/files/paths';
 import { defineTool } from '../../host/tool';
 import { existingLocation } from '../commands/locations';
 import { plannedOnce } from '../commands/planned';
@@ -11,9 +11,9 @@ import { availabilityOf, nearest, projectAt, projectsBelow } from './choose';
 import { diagnosticFields, parseDiagnostics } from './diagnostics';
 import type { Project } from './project';
 import type { TestRecipe, TestResults } from './recipe';
+import { TEST_RUNNERS } from './recipes/test-runners';
 import { withRunFailures } from './run-failures';
 import { asOperand, intentOf, planStep, runStep, stepFields } from './step';
-import { TEST_RUNNERS } from './recipes/test-runners';
 
 const FAILURES_BUDGET = 20_000;
 /** From Go, .NET and Maven, which then print no counts. */

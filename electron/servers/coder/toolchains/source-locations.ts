@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isInside, pathOfFileUrl, relativePosix } from '@/platform/paths';
+import { isInside, pathOfFileUrl, relativePosix } from '@/platform/files/paths';
 import type { Project } from './project';
 
 const THIRD_PARTY = /(^|\/)(node_modules|site-packages)\//;

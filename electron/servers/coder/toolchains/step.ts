@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFile, rm } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { DeckhandError } from '@shared/errors';
-import { dataPath, ensurePrivateParent, isInside, relativePosix } from '@/platform/paths';
+import { dataPath, ensurePrivateParent, isInside, relativePosix } from '@/platform/files/paths';
 import type { Intent, ToolContext } from '../../host/tool';
 import { approvalDetail } from '../commands/approval-detail';
 import type { Command } from '../commands/command';

@@ -1,14 +1,14 @@
 import { basename, dirname, relative } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import { relativePosix } from '@/platform/paths';
+import { relativePosix } from '@/platform/files/paths';
 import type { ToolContext } from '../../host/tool';
 import { refuseReadOnlyWorkspaces } from '../changes/read-only-workspaces';
 import { existingLocation } from '../commands/locations';
 import { type Choice, nearest, projectAt } from './choose';
 import { filesUnder } from './list-files';
 import type { StyleRecipe } from './recipe';
-import { asOperand, planStep, type Step } from './step';
 import { STYLERS } from './recipes/stylers';
+import { asOperand, planStep, type Step } from './step';
 
 const MAX_FILES = 5000;
 /** cmd.exe takes 8,191 characters, after quoting. */

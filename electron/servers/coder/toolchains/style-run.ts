@@ -1,4 +1,4 @@
-import { relativePosix } from '@/platform/paths';
+import { relativePosix } from '@/platform/files/paths';
 import { maskingOf } from '../../host/masked-answers';
 import type { ToolContext } from '../../host/tool';
 import { unifiedDiff } from '../changes/diff';

@@ -1,4 +1,4 @@
-import { escapeRegex } from '@/platform/text';
+import { escapeRegex } from '@/platform/text/strings';
 import type { Project } from './project';
 import type { TestFailure, TestRecipe, TestResults } from './recipe';
 import { workspacePath } from './source-locations';

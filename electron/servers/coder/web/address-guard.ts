@@ -5,7 +5,7 @@ import { connect, type LookupFunction, type Socket } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import ipaddr from 'ipaddr.js';
 import { DeckhandError } from '@shared/errors';
-import { portOf, proxyFor } from '@/platform/proxy';
+import { portOf, proxyFor } from '@/platform/net/proxy';
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 const NAT64 = ipaddr.parseCIDR('64:ff9b::/96');
@@ -111,7 +111,7 @@ export async function checkedConnection(target: Target, permission: Permission, 
   const route = await checkedRoute(target, permission);
   signal.throwIfAborted();
   if ('proxy' in route) {
-    const { openTunnel } = await import('@/platform/proxy-tunnel');
+    const { openTunnel } = await import('@/platform/net/proxy-tunnel');
     return openTunnel(route.proxy, route.authority, signal).catch((error: DeckhandError) => {
       throw route.byName ? error : unchecked(target, error.message);
     });

@@ -6,8 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { DeckhandError } from '@shared/errors';
-import { childEnvironment, describeExit, hasExited } from '@/platform/processes';
-import { recordSplitter } from '@/platform/text';
+import { childEnvironment, describeExit, hasExited } from '@/platform/processes/children';
+import { recordSplitter } from '@/platform/text/strings';
 import { sendSignal } from '../commands/process-tree';
 import { NO_BROWSER } from './find-browser';
 

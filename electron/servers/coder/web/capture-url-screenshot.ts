@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
-import { confine } from '@/platform/confine';
-import { relativePosix } from '@/platform/paths';
-import { parseWebUrl } from '@/platform/web-settings';
+import { parseWebUrl } from '@/platform/config/web-settings';
+import { confine } from '@/platform/files/confine';
+import { relativePosix } from '@/platform/files/paths';
 import { withImage } from '../../host/images';
 import { defineTool, type ToolContext } from '../../host/tool';
-import { fileWrite } from '../assist/file-write';
 import { changeFiles } from '../changes/commit';
+import { fileWrite } from '../changes/file-write';
 import { pathField } from '../fields';
 import { timeoutField, urlField } from './fields';
 import { findBrowser, NO_BROWSER } from './find-browser';

@@ -1,4 +1,4 @@
-import { fenceFor } from '@/platform/text';
+import { fenceFor } from '@/platform/text/strings';
 import { attribute, type Element, find, type HtmlNode, isElement, matching, rawText } from './html-tree';
 
 const parentOf = (element: Element | undefined) =>

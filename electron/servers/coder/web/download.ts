@@ -6,8 +6,8 @@ import { connect as connectTls } from 'node:tls';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { DeckhandError, messageOf, systemCodeOf } from '@shared/errors';
 import { VERSION } from '@shared/version';
-import { timeoutOf, withDeadline } from '@/platform/deadline';
-import { parseWebUrl } from '@/platform/web-settings';
+import { parseWebUrl } from '@/platform/config/web-settings';
+import { timeoutOf, withDeadline } from '@/platform/processes/deadline';
 import { checkedConnection, type Permission, targetOf } from './address-guard';
 
 const MAX_BYTES = 10 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { DeckhandError } from '@shared/errors';
-import { listen } from '@/platform/listen';
+import { listen } from '@/platform/net/listen';
 import { checkedConnection, type Target } from './address-guard';
 import { connectionError } from './download';
 

@@ -1,4 +1,4 @@
-import { answerRequests } from '@/platform/worker-thread';
+import { answerRequests } from '@/platform/processes/worker-thread';
 import type { HtmlJob } from './html';
 import { pageToMarkdown } from './markdown';
 import { parseResultPage, plainText } from './result-pages';

@@ -1,7 +1,7 @@
 import sniffEncoding from 'html-encoding-sniffer';
 import iconv from 'iconv-lite';
 import { DeckhandError, messageOf, systemCodeOf } from '@shared/errors';
-import { boundedWorker } from '../assist/in-worker';
+import { boundedWorker } from '@/platform/processes/bounded-worker';
 import type { Download } from './download';
 import type { Hit, KeylessEngine } from './result-pages';
 

@@ -1,4 +1,4 @@
-import { fenceFor } from '@/platform/text';
+import { fenceFor } from '@/platform/text/strings';
 import { codeBlock } from './code-block';
 import { attribute, type Element, find, findAll, isElement, lineOf, matching, parseTree, rawText } from './html-tree';
 import { readablePart } from './readable-part';

@@ -1,5 +1,5 @@
 import { DeckhandError } from '@shared/errors';
-import { readSettings } from '@/platform/settings';
+import { readSettings } from '@/platform/config/settings';
 import type { ToolContext } from '../../host/tool';
 import { download, type Head } from './download';
 import { parseHtml, textOf } from './html';

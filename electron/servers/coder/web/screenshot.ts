@@ -1,7 +1,7 @@
 import { DeckhandError } from '@shared/errors';
-import { timeoutOf, withDeadline } from '@/platform/deadline';
-import { withLock } from '@/platform/process-lock';
-import { readSettings } from '@/platform/settings';
+import { readSettings } from '@/platform/config/settings';
+import { timeoutOf, withDeadline } from '@/platform/processes/deadline';
+import { withLock } from '@/platform/storage/process-lock';
 import { waitUntil } from '../../host/wait-until';
 import { excerpt } from '../reply-size';
 import { checkedRoute, targetOf } from './address-guard';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { DeckhandError, messageOf } from '@shared/errors';
-import { type Keychain, osKeychain } from '@/platform/keychain';
-import type { Settings } from '@/platform/settings';
-import { BRAVE_KEY_ACCOUNT } from '@/platform/web-settings';
+import type { Settings } from '@/platform/config/settings';
+import { BRAVE_KEY_ACCOUNT } from '@/platform/config/web-settings';
+import { type Keychain, osKeychain } from '@/platform/secrets/keychain';
 import { excerpt } from '../reply-size';
 import { type Download, download, type WebRequest } from './download';
 import { parseHtml, textOf } from './html';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { parseWebUrl } from '@/platform/web-settings';
+import { parseWebUrl } from '@/platform/config/web-settings';
 import { defineTool } from '../../host/tool';
-import { pageOf } from '../assist/text-page';
 import { head } from '../reply-size';
+import { pageOf } from '../text/text-page';
 import { timeoutField, urlField } from './fields';
 
 const PAGE_LENGTH = 20_000;

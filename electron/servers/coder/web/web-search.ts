@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { readSettings } from '@/platform/settings';
-import { chosenEngine } from '@/platform/web-settings';
+import { readSettings } from '@/platform/config/settings';
+import { chosenEngine } from '@/platform/config/web-settings';
 import { defineTool } from '../../host/tool';
 import type { Engine } from './search-engines';
 

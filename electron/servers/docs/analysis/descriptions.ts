@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { groupBy } from '@shared/groups';
 import { comparableName, type Definition } from '@/code-index/facts/outline';
-import { groupBy } from '@/platform/groups';
 import { type Project, README } from './project';
 import { readIntro } from './prose';
 import type { Place } from './repository-files';

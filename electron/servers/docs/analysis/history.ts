@@ -1,7 +1,7 @@
 import { messageOf } from '@shared/errors';
+import { append } from '@shared/groups';
 import { maskSecrets } from '@shared/mask-secrets';
-import { queryGit } from '@/platform/git';
-import { append } from '@/platform/groups';
+import { queryGit } from '@/platform/git/read-only-git';
 
 /** A count, not a period, so that the result does not depend on today's date. */
 const RECENT_COMMITS = 300;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '@/platform/groups';
+import { groupBy } from '@shared/groups';
 import type { Place } from './repository-files';
 import type { SourceFile } from './source-files';
 

@@ -1,7 +1,7 @@
 import { basename, posix } from 'node:path';
 import type { JobProgress } from '@shared/jobs';
 import { maskSecrets } from '@shared/mask-secrets';
-import { type ProjectConfig, readProjectConfig } from '@/platform/project-config';
+import { type ProjectConfig, readProjectConfig } from '@/platform/config/project-config';
 import { type Delivery, readDelivery } from './delivery';
 import { type Commit, commitsByPath, type History, readHistory } from './history';
 import { findLocks, type Lock } from './manifests/locks';

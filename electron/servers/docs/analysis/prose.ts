@@ -1,5 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
-import { oneLine } from '@/platform/text';
+import { oneLine } from '@/platform/text/strings';
 import type { Place, TextFile } from './repository-files';
 
 export interface Passage extends Place {

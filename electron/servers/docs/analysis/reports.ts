@@ -1,4 +1,4 @@
-import { groupBy } from '@/platform/groups';
+import { groupBy } from '@shared/groups';
 import { findingsIn, folderOf, ownFiles, type Project } from './project';
 
 // The analysis as JSON, for `handover analyze` and the `handover://analysis/` resources.

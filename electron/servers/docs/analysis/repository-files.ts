@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { CORE_SCHEMA, loadAll, mergeTag } from 'js-yaml';
 import { messageOf } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
-import { byPath, escapeRegex } from '@/platform/text';
-import { decodeText } from '@/platform/text-files';
+import { decodeText } from '@/platform/files/text-files';
+import { byPath, escapeRegex } from '@/platform/text/strings';
 
 const MAX_BYTES = 2 * 1024 * 1024;
 

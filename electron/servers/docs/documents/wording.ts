@@ -1,5 +1,5 @@
 import { maskSecrets } from '@shared/mask-secrets';
-import { fenceFor } from '@/platform/text';
+import { fenceFor } from '@/platform/text/strings';
 
 // Everything taken from a repository passes through `code` or `quote`, so it stays text and holds no secret.
 

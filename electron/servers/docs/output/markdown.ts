@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
 import { maskSecrets } from '@shared/mask-secrets';
-import { fenceFor } from '@/platform/text';
+import { fingerprint, sealed } from '@/platform/text/seal';
+import { fenceFor } from '@/platform/text/strings';
 import type { Place } from '../analysis/repository-files';
 import type { Block, Claim, Section } from '../documents/section';
 import { code, quote } from '../documents/wording';
 import type { Document } from '../documents/write-documents';
-import { fingerprint, sealed } from '@/platform/seal';
 
 export interface RenderOptions {
   project: string;

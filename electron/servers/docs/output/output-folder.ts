@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
+import { readProjectConfig } from '@/platform/config/project-config';
 import { tryReplaceText } from '@/platform/files/replace-text';
-import { readProjectConfig } from '@/platform/project-config';
-import { decodeText } from '@/platform/text-files';
-import { authorOf } from '@/platform/seal';
+import { decodeText } from '@/platform/files/text-files';
+import { authorOf } from '@/platform/text/seal';
 
 export interface OutputFolder {
   /** A real path inside the workspace. */

@@ -1,8 +1,8 @@
 import MarkdownIt from 'markdown-it';
 import { DeckhandError } from '@shared/errors';
+import { sealed } from '@/platform/text/seal';
 import { DOCUMENTS, type DocumentInfo } from '../documents/catalog';
 import { type Outcome, type OutputFolder, readOutputFile, writeOutputFile, type WriteOptions } from './output-folder';
-import { sealed } from '@/platform/seal';
 
 const STYLE = `:root{color-scheme:light dark;font:16px/1.6 system-ui,sans-serif}
 body{display:flex;flex-wrap:wrap;gap:1rem 3rem;max-width:76rem;margin:2rem auto;padding:0 1rem}

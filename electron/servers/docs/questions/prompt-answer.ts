@@ -1,6 +1,6 @@
 import { describeError } from '@shared/errors';
 import { openModel } from '@/models/language/open-model';
-import { timeoutOf, withDeadline } from '@/platform/deadline';
+import { timeoutOf, withDeadline } from '@/platform/processes/deadline';
 import { chooseWorkspace } from '../../host/choose-workspace';
 import type { Session } from '../../host/session';
 import { answerQuestion } from './answer';

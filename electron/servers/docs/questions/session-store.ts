@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { QuestionEvent, QuestionState, QuestionUpdate } from '@shared/answers';
 import { DeckhandError } from '@shared/errors';
-import { type Release, tryLockOnce } from '@/platform/process-lock';
-import { sharedDatabase, sql } from '@/platform/sqlite';
+import { type Release, tryLockOnce } from '@/platform/storage/process-lock';
+import { sharedDatabase, sql } from '@/platform/storage/sqlite';
 
 const RETENTION_MS = 24 * 60 * 60_000;
 const STATE_AFTER: Partial<Record<QuestionUpdate['kind'], QuestionState>> = {

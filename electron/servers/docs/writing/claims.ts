@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { symbolsOf } from '@/code-index/queries';
 import { jsonIn } from '@/models/language/json-reply';
-import { escapeRegex } from '@/platform/text';
+import { escapeRegex } from '@/platform/text/strings';
 import { namesIn, unknownCode } from '../code-names';
 import { type Claim, claim } from '../documents/section';
 import { quote } from '../documents/wording';

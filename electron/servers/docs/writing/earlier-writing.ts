@@ -1,5 +1,5 @@
+import { sealed, sourceHashOf } from '@/platform/text/seal';
 import { type OutputFolder, readOutputFile } from '../output/output-folder';
-import { sealed, sourceHashOf } from '@/platform/seal';
 
 const FAILED_ROUNDS = /^ai_rounds_failed: .*\n/m;
 const STATUS = /^status: .*\n(model: .*\nai_rounds_used: \[".*\n)(?:ai_rounds_failed: .*\n)?/m;

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 import { symbolsOf } from '@/code-index/queries';
 import { estimateTokens } from '@/models/language/tokens';
-import { byPath } from '@/platform/text';
+import { byPath } from '@/platform/text/strings';
 import type { Project } from '../analysis/project';
 import { chunksOf } from '../file-chunks';
 import type { Topic } from './topics';

@@ -1,7 +1,7 @@
 import { maskSecrets } from '@shared/mask-secrets';
 import { estimateTokens } from '@/models/language/tokens';
 import type { LanguageModel } from '@/models/language/types';
-import { sha256 } from '@/platform/sha256';
+import { sha256 } from '@/platform/text/sha256';
 import type { Project } from '../analysis/project';
 import { MAX_CLAIMS, type Statement } from './claims';
 import { type Excerpt, excerptsFor } from './excerpts';

@@ -1,4 +1,4 @@
-import { sharedDatabase, sql } from '@/platform/sqlite';
+import { sharedDatabase, sql } from '@/platform/storage/sqlite';
 import type { Statement } from './claims';
 
 const RETENTION_MS = 90 * 24 * 60 * 60_000;

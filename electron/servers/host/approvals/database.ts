@@ -1,5 +1,5 @@
 import { messageOf } from '@shared/errors';
-import { sharedDatabase, sql } from '@/platform/sqlite';
+import { sharedDatabase, sql } from '@/platform/storage/sqlite';
 
 /** A `marker` is held by the process that a row belongs to; without it the row is void. */
 export const approvalsDatabase = sharedDatabase('approvals.db', {

@@ -1,7 +1,7 @@
 import type { ApprovalRequest } from '@shared/contract/approvals';
 import { DeckhandError } from '@shared/errors';
-import { discardLock, holdMarker, isMarkerHeld, type Release } from '@/platform/process-lock';
-import { sql } from '@/platform/sqlite';
+import { discardLock, holdMarker, isMarkerHeld, type Release } from '@/platform/storage/process-lock';
+import { sql } from '@/platform/storage/sqlite';
 import { approvalsDatabase, eraseRequests } from './database';
 
 const DECLARE_EVERY_MS = 1000;

@@ -1,15 +1,13 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { Approval } from '@shared/access';
 import { DeckhandError } from '@shared/errors';
-import { withDeadline } from '@/platform/deadline';
-import { holdMarker } from '@/platform/process-lock';
-import { sql } from '@/platform/sqlite';
+import { withDeadline } from '@/platform/processes/deadline';
+import { holdMarker } from '@/platform/storage/process-lock';
+import { sql } from '@/platform/storage/sqlite';
 import type { Session } from '../session';
 import { type Action, approvalsDatabase, eraseRequests, withVisibleControls } from './database';
 import { type Answer, isInboxOpen } from './inbox';
 import { addRule, hasRule } from './rules';
-
-/** Who allowed a call. */
-export type Approval = 'rule' | 'panel' | 'client';
 
 interface Question extends Action {
   /** The call changes nothing, but shows secrets. That is asked at every level below `full`. */

@@ -1,7 +1,7 @@
 import { MASK, maskSecrets } from '@shared/mask-secrets';
-import { isSecretFile } from '@/platform/secret-files';
-import { sha256 } from '@/platform/sha256';
-import { sql } from '@/platform/sqlite';
+import { isSecretFile } from '@/platform/secrets/secret-files';
+import { sql } from '@/platform/storage/sqlite';
+import { sha256 } from '@/platform/text/sha256';
 import { type Action, approvalsDatabase, withVisibleControls } from './database';
 
 /** Allows exactly one action in one workspace, for every client. Its `detail` has secrets masked. */

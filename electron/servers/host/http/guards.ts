@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { normalizeOrigin } from '@shared/http-options';
-import { bearerToken, HttpError } from '@/platform/http-messages';
-import { tokensMatch } from '@/platform/tokens';
+import { bearerToken, HttpError } from '@/platform/net/http-messages';
+import { tokensMatch } from '@/platform/secrets/tokens';
 
 export const METHODS = 'GET, POST, DELETE, OPTIONS';
 

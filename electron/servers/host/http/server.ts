@@ -1,8 +1,8 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { DeckhandError, failure } from '@shared/errors';
 import { baseUrl, type HttpOptions, isLoopbackHost } from '@shared/http-options';
-import { HttpError, requireLoopbackHost, sendJson, statusOf } from '@/platform/http-messages';
-import { listen } from '@/platform/listen';
+import { HttpError, requireLoopbackHost, sendJson, statusOf } from '@/platform/net/http-messages';
+import { listen } from '@/platform/net/listen';
 import { createMcpServer } from '../mcp-server';
 import type { ServeOptions, ServerDefinition } from '../server-definition';
 import { answerPreflight, applyOriginPolicy, type BearerAuth, METHODS, requireToken } from './guards';

@@ -7,7 +7,7 @@ import {
   isInitializeRequest,
   isJSONRPCRequest,
 } from '@modelcontextprotocol/sdk/types.js';
-import { HttpError, readJsonBody, sendJson } from '@/platform/http-messages';
+import { HttpError, readJsonBody, sendJson } from '@/platform/net/http-messages';
 import type { ProtocolServer } from '../protocol-server';
 
 export interface SessionLimits {

@@ -4,8 +4,8 @@ import type { Reply } from '@shared/contract/channel';
 import { DeckhandError } from '@shared/errors';
 import type { JobProgress } from '@shared/jobs';
 import { fromReply, toReply } from '@shared/reply';
-import { describeExit, exitWithParent, spawnProgram, stopStepwise } from '@/platform/processes';
-import type { Program } from '@/platform/runtime';
+import { describeExit, exitWithParent, spawnProgram, stopStepwise } from '@/platform/processes/children';
+import type { Program } from '@/platform/processes/runtime';
 import type { JobContext, JobWork } from './start-job';
 
 const STOP_STEP_MS = 50;

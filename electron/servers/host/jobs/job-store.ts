@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { DeckhandError, type ErrorInfo } from '@shared/errors';
 import { isInFlight, type Job, type JobLogLine, type JobProgress } from '@shared/jobs';
 import { maskSecrets } from '@shared/mask-secrets';
-import { type Release, tryLockOnce } from '@/platform/process-lock';
-import { sharedDatabase, sql } from '@/platform/sqlite';
+import { type Release, tryLockOnce } from '@/platform/storage/process-lock';
+import { sharedDatabase, sql } from '@/platform/storage/sqlite';
 
 const RETENTION_MS = 30 * 24 * 60 * 60_000;
 const MAX_LOG_LINES = 1000;

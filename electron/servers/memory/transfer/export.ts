@@ -1,10 +1,10 @@
 import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { DeckhandError } from '@shared/errors';
 import type { Project } from '@shared/memory';
 import { VERSION } from '@shared/version';
-import { DeckhandError } from '@shared/errors';
-import { realDataFolder, realLocation } from '@/platform/confine';
-import { isInside } from '@/platform/paths';
-import { writeTarget } from '@/platform/text-files';
+import { realDataFolder, realLocation } from '@/platform/files/confine';
+import { isInside } from '@/platform/files/paths';
+import { writeTarget } from '@/platform/files/text-files';
 import { type HandoffRow, statement, toHandoff } from '../store';
 
 export const EXPORT_FORMAT = 'handoff-export';

@@ -1,9 +1,9 @@
 import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
 import { DeckhandError, messageOf } from '@shared/errors';
-import { realDataFolder, realLocation } from '@/platform/confine';
-import { isInside } from '@/platform/paths';
-import { connect } from '@/platform/sqlite-file';
-import { parseJson } from '@/platform/text';
+import { realDataFolder, realLocation } from '@/platform/files/confine';
+import { isInside } from '@/platform/files/paths';
+import { connect } from '@/platform/storage/sqlite-file';
+import { parseJson } from '@/platform/text/strings';
 import { EXPORT_FORMAT, EXPORT_VERSION } from './export';
 
 /** One entry as a file has it, not yet checked; `value` is undefined if it is not JSON. */

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readlinkSync, statSync, symlinkSync, writeFile
 import { join } from 'node:path';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
-import { generateToken } from '@/platform/tokens';
+import { generateToken } from '@/platform/secrets/tokens';
 import { newClient } from '../../../support/mcp';
 import { peakMegabytes } from '../../../support/processes';
 import { sandbox, writeFiles } from '../../../support/sandbox';

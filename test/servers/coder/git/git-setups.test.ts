@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test, type TestContext, vi } from 'vitest';
-import { queryGit } from '@/platform/git';
+import { queryGit } from '@/platform/git/read-only-git';
 import { readHistory } from '@/servers/docs/analysis/history';
 import { readHead } from '@/servers/memory/git-state';
 import { projectRoot } from '../../../../build/aliases.js';

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ignoredPaths, queryGit } from '@/platform/git';
+import { ignoredPaths, queryGit } from '@/platform/git/read-only-git';
 import { git, sandbox } from '../../../support/sandbox';
 import { onPosix } from '../../../support/systems';
 import { trappedRepository } from './trapped-repository';

@@ -1,4 +1,4 @@
-import { escapeRegex } from '@/platform/text';
+import { escapeRegex } from '@/platform/text/strings';
 import type { Project } from '../project';
 import { type Recipe, when } from '../recipe';
 import {

@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { escapeRegex } from '@/platform/text';
+import { escapeRegex } from '@/platform/text/strings';
 import { nodeTestCommand, passesOperands, runs, usesRunner, viaTestScript } from '../package-scripts';
 import type { Project } from '../project';
 import { REPORT, type TestRecipe, when } from '../recipe';

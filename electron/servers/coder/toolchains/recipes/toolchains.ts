@@ -1,5 +1,5 @@
-import { relativePosix } from '@/platform/paths';
-import { escapeRegex } from '@/platform/text';
+import { relativePosix } from '@/platform/files/paths';
+import { escapeRegex } from '@/platform/text/strings';
 import { runScript } from '../package-scripts';
 import type { Project } from '../project';
 import { type Recipe, when } from '../recipe';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { ignoredPaths } from '@/platform/git';
+import { ignoredPaths } from '@/platform/git/read-only-git';
 import type { RepositoryFiles } from '../repository-files';
 import type { Manifest } from './manifest';
 

@@ -1,5 +1,5 @@
+import { groupBy } from '@shared/groups';
 import type { Definition } from '@/code-index/facts/outline';
-import { groupBy } from '@/platform/groups';
 import type { Project } from '../../analysis/project';
 import type { Place } from '../../analysis/repository-files';
 import type { SourceFile } from '../../analysis/source-files';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
-import { groupBy } from '@/platform/groups';
 import { isByPerson } from '../../analysis/history';
 import { findingsIn, type Project } from '../../analysis/project';
 import type { Place } from '../../analysis/repository-files';

@@ -1,8 +1,7 @@
+import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
-import { groupBy } from '@/platform/groups';
 import type { Dependency, Manifest } from '../../analysis/manifests/manifest';
 import { findingsIn, type Project } from '../../analysis/project';
-
 import { claim, list, paragraph, type Section, section } from '../section';
 import { code, codeSeries } from '../wording';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '@/platform/groups';
+import { groupBy } from '@shared/groups';
 import type { Pipeline, Service } from '../../analysis/delivery';
 import type { Project } from '../../analysis/project';
 import { type Edge, flowchart } from '../diagram';

@@ -1,6 +1,6 @@
+import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
-import { groupBy } from '@/platform/groups';
-import { ENV_TEMPLATE } from '@/platform/secret-files';
+import { ENV_TEMPLATE } from '@/platform/secrets/secret-files';
 import { findingsIn, type Project } from '../../analysis/project';
 import type { TextFile } from '../../analysis/repository-files';
 import { roleOf } from '../../analysis/roles';

@@ -1,4 +1,4 @@
-import { groupBy } from '@/platform/groups';
+import { groupBy } from '@shared/groups';
 import { keyDefinitions } from '../../analysis/descriptions';
 import { findingsIn, type Project } from '../../analysis/project';
 import type { SourceFile } from '../../analysis/source-files';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
-import { groupBy } from '@/platform/groups';
 import { describeFolder } from '../../analysis/descriptions';
 import { childFolder } from '../../analysis/modules';
 import type { Project } from '../../analysis/project';

@@ -1,4 +1,4 @@
-import { groupBy } from '@/platform/groups';
+import { groupBy } from '@shared/groups';
 import type { Project } from '../../analysis/project';
 import { type Passage, readProse } from '../../analysis/prose';
 import { aboutFile, type Block, type Claim, claim, list, orElse, paragraph, type Section, section } from '../section';

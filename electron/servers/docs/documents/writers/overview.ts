@@ -1,7 +1,7 @@
+import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
 import { comparableName } from '@/code-index/facts/outline';
-import { groupBy } from '@/platform/groups';
-import { byPath } from '@/platform/text';
+import { byPath } from '@/platform/text/strings';
 import { describeFile } from '../../analysis/descriptions';
 import { isByPerson } from '../../analysis/history';
 import { folderOf, type Project } from '../../analysis/project';

@@ -1,5 +1,5 @@
+import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
-import { groupBy } from '@/platform/groups';
 import { findingsIn, ownFiles, type Project } from '../../analysis/project';
 import { aboutFile, type Claim, claim, fromHistory, list, orElse, type Section, section } from '../section';
 import { code, described, quote, series } from '../wording';

@@ -1,5 +1,5 @@
+import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
-import { groupBy } from '@/platform/groups';
 import { childFolder } from '../../analysis/modules';
 import { findingsIn, ownFiles, type Project } from '../../analysis/project';
 import type { SourceFile } from '../../analysis/source-files';

@@ -1,0 +1,44 @@
+import { defineTool } from '../../host/tool';
+import { intelInput, SYMBOL_EDITS } from './input';
+
+export const codeIntel = defineTool({
+  name: 'code_intel',
+  description:
+    "Navigate and edit code by symbol: search, a symbol's source, its references, a file outline, a ranked " +
+    'repository map, and replacing or inserting by symbol. References are matched by name, not by type.',
+  keywords: [
+    'definition',
+    'defined',
+    'declaration',
+    'function',
+    'method',
+    'class',
+    'interface',
+    'usage',
+    'reference',
+    'symbol',
+    'outline',
+    'used',
+    'caller',
+    'who calls',
+    'implementation',
+    'structure',
+    'overview',
+    'understand codebase',
+    'architecture',
+    'index',
+    'function body',
+    'go to definition',
+    'repo map',
+  ],
+  input: intelInput,
+  example: { action: 'get_symbol', symbol: 'Cart.total' },
+  effect: 'edit',
+  readOnlyUse: 'navigating',
+  intent: ({ action }) => ({ effect: SYMBOL_EDITS.some((edit) => edit === action) ? 'edit' : 'record' }),
+  async run(input, context) {
+    const { root } = await context.workspace();
+    const [{ ACTIONS }, { withIndexWarnings }] = await Promise.all([import('./actions'), import('./warnings')]);
+    return withIndexWarnings(root, input, () => ACTIONS[input.action](root, input, context));
+  },
+});
