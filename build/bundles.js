@@ -16,8 +16,6 @@ const PROGRAMS = Object.fromEntries(
     .map((path) => [basename(path, '.program.ts'), join(projectRoot, 'electron', path)]),
 );
 
-const LOAD_CODE_CACHE = "require('./code-cache.cjs');";
-
 /**
  * CommonJS, because Node starts it faster than ES modules and a sandboxed preload can be nothing else.
  * @param {Record<string, string>} input
@@ -43,7 +41,6 @@ function bundle(input, folder) {
       codeSplitting: Object.keys(input).length > 1,
       dynamicImportInCjs: false,
       strict: true,
-      intro: ({ isEntry, name }) => (isEntry && name in PROGRAMS && name !== 'code-cache' ? LOAD_CODE_CACHE : ''),
       minify: { compress: true, mangle: false, codegen: { removeWhitespace: false } },
       comments: { legal: true, annotation: false, jsdoc: false },
     },

@@ -11,7 +11,6 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { projectRoot } from './aliases.js';
-import { CODE_CACHE_FOLDER } from './code-cache.js';
 import { runtimePackages } from './native-packages.js';
 import { NOTICES_FILE, noticesOf } from './notices.js';
 
@@ -38,7 +37,7 @@ function digestOf(folder) {
 
 /**
  * Gathers all that the servers need into `folder`: the Node that runs this, which is the one that installed the
- * native modules and compiled the bytecode, those two, and the files of the npm package.
+ * native modules, those modules, and the files of the npm package.
  * @param {string} folder
  */
 export function stageRuntime(folder) {
@@ -49,7 +48,7 @@ export function stageRuntime(folder) {
     ['package.json', ...paths].map((path) => join('node_modules', name, path)),
   );
   rmSync(folder, { recursive: true, force: true });
-  for (const path of ['LICENSE', ...files, CODE_CACHE_FOLDER, ...packageFiles]) {
+  for (const path of ['LICENSE', ...files, ...packageFiles]) {
     cpSync(join(projectRoot, path), join(folder, path), { recursive: true, dereference: true });
   }
   cpSync(process.execPath, join(folder, process.platform === 'win32' ? 'node.exe' : 'node'), { dereference: true });

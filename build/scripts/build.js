@@ -11,7 +11,6 @@ import {
 } from 'node:fs';
 import { basename, join } from 'node:path';
 import { projectRoot } from '../aliases.js';
-import { writeCodeCache } from '../code-cache.js';
 import { bundledFiles, NOTICES_FILE, noticesOf } from '../notices.js';
 
 const dist = join(projectRoot, 'dist');
@@ -45,8 +44,6 @@ if (!process.argv.includes('--if-stale') || isStale()) {
     rolldown.build(bundles),
     vite.build({ configFile: join(projectRoot, 'build', 'vite.config.js') }),
   ]);
-  const [[programs]] = results;
-  writeCodeCache(projectRoot, programs?.output ?? []);
   cpSync(join(projectRoot, 'build', 'icons'), join(dist, 'desktop', 'icons'), { recursive: true });
   const wasm = wasmFiles.map((file) => join(projectRoot, 'node_modules', file));
   for (const file of wasm) cpSync(file, join(dist, 'wasm', basename(file)));
