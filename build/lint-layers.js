@@ -4,10 +4,18 @@ import { alias, projectRoot } from './aliases.js';
 /** Imports point down this list. */
 const LAYERS = ['main', 'cli', 'panel', 'clients', 'servers', 'engine', 'history', 'code-index', 'models', 'platform'];
 const SERVERS = /^electron\/servers\/(docs|coder|memory|host)\//;
-/** Code that Electron's main process loads. */
-const IN_ELECTRON = /^electron\/(main|preload|panel(?!\/children\/)|clients(?!\/hooks\/))\//;
-const NEEDS_SQLITE =
-  /^(better-sqlite3|electron\/(platform\/storage\/|servers\/|engine\/|history\/|code-index\/|panel\/children\/|clients\/hooks\/))/;
+/**
+ * SQLite and all that may lead to it. Nothing else may import these, so Electron's main process, which is not among them,
+ * cannot reach SQLite by any chain of imports. In the panel, a name that ends in `.child` marks code that only children load.
+ */
+const MAY_USE_SQLITE = [
+  /^better-sqlite3/,
+  /^electron\/(cli|clients\/hooks|servers|engine|history|code-index|models|platform\/storage)(\/|$)/,
+  /^electron\/panel\/.*\.(child|program)(\.ts)?$/,
+];
+
+/** @param {string} path */
+const mayUseSqlite = (path) => MAY_USE_SQLITE.some((pattern) => pattern.test(path));
 
 /** @param {string} path */
 const layerOf = (path) => LAYERS.indexOf(/^electron\/([^/]+)/.exec(path)?.[1] ?? '');
@@ -29,9 +37,7 @@ function violation(from, to) {
   if (server && to === 'electron/servers/catalog') return 'only the layers above put servers together';
   if (server && other && other !== 'host' && other !== server) return 'servers do not import each other';
   if (server && server !== 'host' && to.startsWith('@modelcontextprotocol/')) return 'only host/ uses the MCP SDK';
-  if (IN_ELECTRON.test(from) && NEEDS_SQLITE.test(to)) return 'SQLite stays out of Electron; ask the store child';
-  const isPlainPlatform = from.startsWith('electron/platform/') && !NEEDS_SQLITE.test(from.replace(/\.ts$/, ''));
-  if (isPlainPlatform && NEEDS_SQLITE.test(to)) return 'Electron loads this layer, so it must not pull in SQLite';
+  if (mayUseSqlite(to) && !mayUseSqlite(from)) return 'Electron may load this file, so it must not lead to SQLite';
   return undefined;
 }
 

@@ -1,5 +1,5 @@
 import { app, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
-import type { DesktopHandlers } from '@/panel/handlers/desktop';
+import type { DesktopHandlers } from '@/panel/desktop/handlers';
 import { dataFolder } from '@/platform/files/paths';
 import { setStartAtLogin, startsAtLogin } from './login-item';
 import { currentWindow } from './window';

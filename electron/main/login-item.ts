@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { app } from 'electron';
 import { DeckhandError } from '@shared/errors';
-import { hasAutostartEntry, setAutostartEntry } from '@/panel/autostart';
+import { hasAutostartEntry, setAutostartEntry } from '@/panel/desktop/autostart';
 import { isInside } from '@/platform/files/paths';
 
 const HIDDEN = '--hidden';

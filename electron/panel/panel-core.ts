@@ -14,15 +14,15 @@ import { DeckhandError } from '@shared/errors';
 import { fromReply, toReply } from '@shared/reply';
 import { describeIssues } from '@shared/validation';
 import { WorkspaceTokens } from '@/platform/secrets/workspace-tokens';
-import { Fleet } from './fleet';
-import { clientHandlers } from './handlers/clients';
-import { type DesktopHandlers, withoutDesktop } from './handlers/desktop';
-import { questionHandlers } from './handlers/questions';
-import { serverHandlers } from './handlers/servers';
-import { settingsHandlers } from './handlers/settings';
-import { toolHandlers } from './handlers/tools';
-import { workspaceHandlers } from './handlers/workspaces';
-import { StoreClient } from './store-client';
+import { StoreClient } from './children/store-client';
+import { clientHandlers } from './clients/handlers';
+import { type DesktopHandlers, withoutDesktop } from './desktop/handlers';
+import { questionHandlers } from './docs/handlers';
+import { Fleet } from './servers/fleet';
+import { serverHandlers } from './servers/handlers';
+import { settingsHandlers } from './settings/handlers';
+import { toolHandlers } from './tools/handlers';
+import { workspaceHandlers } from './workspaces/handlers';
 
 const ANNOUNCE_DELAY_MS = 20;
 /** Indexing takes every core, so it waits until the first screen is up. */

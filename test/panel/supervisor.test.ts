@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { Supervisor } from '@/panel/supervisor';
+import { Supervisor } from '@/panel/children/supervisor';
 import { isRunning } from '../support/processes';
 import { onPosix } from '../support/systems';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { toolHandlers } from '@/panel/children/handlers/tools';
+import { toolHandlers } from '@/panel/tools/handlers.child';
 import { answerApproval, listPendingApprovals, openInbox } from '@/servers/host/approvals/inbox';
 import { requestApproval } from '@/servers/host/approvals/request';
 import { INITIALIZE, postMcp } from '../../support/http';

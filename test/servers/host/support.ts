@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect } from 'vitest';
 import { sweepAbandonedCalls } from '@/history/calls/activity';
-import { activityHandlers } from '@/panel/children/handlers/activity';
+import { activityHandlers } from '@/panel/activity/handlers.child';
 import { addWorkspace } from '@/platform/config/workspaces';
 import { dataFolder } from '@/platform/files/paths';
 import { listPendingApprovals } from '@/servers/host/approvals/inbox';

@@ -1,6 +1,6 @@
 import type { Handlers } from '@shared/contract/channel';
 import type { questionChannels } from '@shared/contract/docs';
-import type { Fleet } from '../fleet';
+import type { Fleet } from '../servers/fleet';
 
 export function questionHandlers(fleet: Fleet): Handlers<typeof questionChannels> {
   async function invoke(root: string, tool_name: string, input: object): Promise<void> {

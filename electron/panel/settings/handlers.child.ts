@@ -17,7 +17,7 @@ import {
 import { requireWorkspace } from '@/platform/config/workspaces';
 import { dataFolder } from '@/platform/files/paths';
 import { sha256 } from '@/platform/text/sha256';
-import { tellParent } from '../parent';
+import { tellParent } from '../children/parent.child';
 
 const modelSettings = () => import('@/models/language/model-settings');
 

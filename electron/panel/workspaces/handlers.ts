@@ -6,8 +6,8 @@ import { readProjectConfig } from '@/platform/config/project-config';
 import { readSettings } from '@/platform/config/settings';
 import { addWorkspace, changeWorkspace, makeDefaultWorkspace, removeWorkspace } from '@/platform/config/workspaces';
 import { expandHome } from '@/platform/files/paths';
-import type { Fleet } from '../fleet';
-import type { StoreClient } from '../store-client';
+import type { StoreClient } from '../children/store-client';
+import type { Fleet } from '../servers/fleet';
 
 const MAX_COMPLETIONS = 50;
 

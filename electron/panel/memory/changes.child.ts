@@ -7,7 +7,7 @@ import { requireHandoff } from '@/servers/memory/timeline';
 
 const saving = () => import('@/servers/memory/save');
 const erasing = () => import('@/servers/memory/erase');
-const places = () => import('./memory-places');
+const places = () => import('./places.child');
 
 export const memoryChanges = {
   'memory.places': async ({ handoffId }) => ({

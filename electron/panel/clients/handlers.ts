@@ -4,7 +4,7 @@ import type { clientChannels } from '@shared/contract/clients';
 import { lazy } from '@shared/lazy';
 import { installs } from '@/clients/records';
 import { watchable } from '@/platform/files/windows-files';
-import { PathWatch } from '../path-watch';
+import { PathWatch } from './path-watch';
 
 export function clientHandlers(changed: () => void): Handlers<typeof clientChannels> {
   const configs = new PathWatch(changed);

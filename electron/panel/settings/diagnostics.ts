@@ -5,9 +5,9 @@ import { VERSION } from '@shared/version';
 import { clientStatuses } from '@/clients/status';
 import { readSettings } from '@/platform/config/settings';
 import { dataFolder } from '@/platform/files/paths';
-import type { Fleet } from './fleet';
-import type { StoreClient } from './store-client';
-import type { Supervisor } from './supervisor';
+import type { StoreClient } from '../children/store-client';
+import type { Supervisor } from '../children/supervisor';
+import type { Fleet } from '../servers/fleet';
 
 const LOG_LINES = 20;
 

@@ -33,7 +33,7 @@ export const documentQueries = {
     if (text.length > MAX_DOCUMENT_LENGTH) throw tooLarge(file);
     return text.replace(BOOKKEEPING, '');
   },
-  'docs.search': async ({ root, query }) => (await import('./typed-search')).searchAsTyped(root, query),
+  'docs.search': async ({ root, query }) => (await import('./typed-search.child')).searchAsTyped(root, query),
   async 'docs.excerpt'({ root, path, around }) {
     const text = (await import('@/platform/files/text-files')).decodeText(readShowable(root, path));
     if (text.includes('\0'))

@@ -2,8 +2,8 @@ import type { Handlers } from '@shared/contract/channel';
 import type { serverChannels } from '@shared/contract/servers';
 import { readSettings, updateSettings } from '@/platform/config/settings';
 import { changeWorkspace } from '@/platform/config/workspaces';
-import type { Fleet } from '../fleet';
-import type { StoreClient } from '../store-client';
+import type { StoreClient } from '../children/store-client';
+import type { Fleet } from './fleet';
 
 export function serverHandlers(fleet: Fleet, store: StoreClient): Handlers<typeof serverChannels> {
   return {

@@ -7,7 +7,7 @@ import { forgetSource, sweepDerivedData } from '@/servers/host/derived-data';
 import { brief } from '@/servers/memory/briefing';
 import { identify, locate } from '@/servers/memory/checkout';
 import { readHead } from '@/servers/memory/git-state';
-import { latestIndexingJob } from './jobs';
+import { latestIndexingJob } from '../jobs/handlers.child';
 
 export const workspaceHandlers: Handlers<typeof workspaceStoreChannels> = {
   'index.status'(input) {

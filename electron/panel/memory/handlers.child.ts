@@ -4,8 +4,8 @@ import type { memoryChannels } from '@shared/contract/memory';
 import { findGitDirectory } from '@/platform/git/git-folder';
 import { requireProject } from '@/servers/memory/projects';
 import { missedBy, newestHandoff } from '@/servers/memory/store';
-import { inThread } from '../in-thread';
-import { followFiles } from '../shown-files';
+import { inThread } from '../children/in-thread.child';
+import { followFiles } from '../children/shown-files.child';
 
 const reading = () => import('@/servers/memory/timeline');
 const staleness = () => import('@/servers/memory/staleness');

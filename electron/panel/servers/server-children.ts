@@ -3,8 +3,8 @@ import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { type HttpOptions, reachableUrl } from '@shared/http-options';
 import { spawnProgram } from '@/platform/processes/children';
-import { nextMessage, tell } from './child-channel';
-import type { Supervised } from './supervisor';
+import { nextMessage, tell } from '../children/child-channel';
+import type { Supervised } from '../children/supervisor';
 
 const spawn = () => spawnProgram('server-child');
 

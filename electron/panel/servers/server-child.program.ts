@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { describeError } from '@shared/errors';
 import { SERVERS } from '@/servers/catalog';
 import { serveStdio } from '@/servers/host/stdio';
-import { listenToParent, tellParent, whenAskedToStop } from './parent';
+import { listenToParent, tellParent, whenAskedToStop } from '../children/parent.child';
 
 const TOKEN_HINT = 'Copy the token from the Servers screen of the Deckhand panel.';
 

@@ -13,8 +13,8 @@ import type { WorkspaceSettings } from '@/platform/config/settings';
 import { probePort } from '@/platform/net/listen';
 import { realFolder } from '@/platform/project-files/project-roots';
 import type { WorkspaceTokens } from '@/platform/secrets/workspace-tokens';
+import { Supervisor } from '../children/supervisor';
 import { httpChild, stdioChild } from './server-children';
-import { Supervisor } from './supervisor';
 
 const WATCH_INTERVAL_MS = 1000;
 const MAX_REJECTED_ORIGINS = 5;

@@ -8,7 +8,7 @@ import { approvalsDatabase } from '@/servers/host/approvals/database';
 import { listPendingApprovals } from '@/servers/host/approvals/inbox';
 import { jobsDatabase } from '@/servers/host/jobs/job-store';
 import { memoryDatabase } from '@/servers/memory/store';
-import { jobsInFlight } from './handlers/jobs';
+import { jobsInFlight } from './jobs/handlers.child';
 
 const POLL_MS = 140;
 const SWEEP_MS = 1400;

@@ -1,8 +1,8 @@
 import { answerRequests } from '@/platform/processes/worker-thread';
-import { documentQueries } from './threaded/documents';
-import { memoryChanges } from './threaded/memory-changes';
-import { memoryQueries } from './threaded/memory-queries';
-import { memoryTransfers } from './threaded/memory-transfers';
+import { documentQueries } from './docs/documents.child';
+import { memoryChanges } from './memory/changes.child';
+import { memoryQueries } from './memory/queries.child';
+import { memoryTransfers } from './memory/transfers.child';
 
 const handlers = { ...memoryQueries, ...memoryChanges, ...memoryTransfers, ...documentQueries };
 

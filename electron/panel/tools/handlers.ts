@@ -2,7 +2,7 @@ import type { Handlers } from '@shared/contract/channel';
 import type { toolChannels, ToolRun } from '@shared/contract/tools';
 import { DeckhandError, messageOf } from '@shared/errors';
 import { SHORTFALL_KEY } from '@shared/shortfall';
-import type { Fleet } from '../fleet';
+import type { Fleet } from '../servers/fleet';
 
 /** Tools end their own waits; this only bounds one that never would. */
 const TIMEOUT_MS = 60 * 60_000;

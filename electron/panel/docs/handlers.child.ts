@@ -5,8 +5,8 @@ import { requireWorkspace } from '@/platform/config/workspaces';
 import { confine } from '@/platform/files/confine';
 import { recentJobs } from '@/servers/host/jobs/job-store';
 import { waitUntil } from '@/servers/host/wait-until';
-import { inThread } from '../in-thread';
-import { followFiles } from '../shown-files';
+import { inThread } from '../children/in-thread.child';
+import { followFiles } from '../children/shown-files.child';
 
 const RECENT_JOBS = 20;
 const EVENT_WAIT_MS = 500;

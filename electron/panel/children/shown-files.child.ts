@@ -1,5 +1,5 @@
 import { unwatchFile, watchFile } from 'node:fs';
-import { tellParent } from './parent';
+import { tellParent } from './parent.child';
 
 const POLL_MS = 250;
 const MAX_WATCHED = 12;

@@ -3,9 +3,9 @@ import { toReply } from '@shared/reply';
 import type { Release } from '@/platform/storage/process-lock';
 import { openInbox } from '@/servers/host/approvals/inbox';
 import { sweepDerivedData } from '@/servers/host/derived-data';
-import { listenToParent, tellParent, whenAskedToStop } from './parent';
-import { followStores } from './store-changes';
-import { storeHandlers } from './store-handlers';
+import { listenToParent, tellParent, whenAskedToStop } from './children/parent.child';
+import { followStores } from './store-changes.child';
+import { storeHandlers } from './store-handlers.child';
 
 const SWEEP_EVERY_MS = 60 * 60_000;
 

@@ -1,6 +1,6 @@
 import { systemCodeOf } from '@shared/errors';
 import { WorkerThread } from '@/platform/processes/worker-thread';
-import type { ThreadedHandlers, ThreadRequest } from './store-thread.program';
+import type { ThreadedHandlers, ThreadRequest } from '../store-thread.program';
 
 const IDLE_MS = 120_000;
 
