@@ -18,9 +18,6 @@ export type ContentType = (typeof CONTENT_TYPES)[number];
 
 const PROSE =
   /\.(md|mdx|markdown|rst|adoc|rdoc|org)$|(?<!CMakeLists|requirements[\w-]*)\.txt$|(^|\/)(README|CHANGELOG|CHANGES|AUTHORS|LICEN[CS]E|NOTICE|COPYING)$/i;
-const TEST_FOLDER =
-  /(^|\/)(tests?|specs?|__tests__|__mocks__|e2e|testdata|fixtures|[\w.]+\.(Unit|Integration)?Tests?(\.\w+)?)\//i;
-const TEST_NAME = /(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|([._-](test|spec)s?|[a-z\d](Tests?|Spec))\.\w+$/;
 
 /** The type of a file in the output folder, if it is one of the searchable documents. */
 export function documentTypeOf(name: string): ContentType | undefined {
@@ -30,10 +27,6 @@ export function documentTypeOf(name: string): ContentType | undefined {
 
 export function sourceTypeOf(path: string): ContentType {
   return PROSE.test(path) ? 'project-docs' : 'code';
-}
-
-export function isTestPath(path: string): boolean {
-  return TEST_FOLDER.test(path) || TEST_NAME.test(path);
 }
 
 /** Such a file is imported under its folder's name. */

@@ -1,8 +1,8 @@
 import { sql } from '@/platform/storage/sqlite';
-import { isTestPath } from './content-types';
+import { isTestPath } from '@/platform/text/test-paths';
 import type { FileFacts } from './facts';
 import { openIndex } from './index-store';
-import type { IndexedSymbol, LanguageId } from './parse/types';
+import type { IndexedSymbol, LanguageId } from './language-kit/symbols';
 
 export interface IndexedFile {
   path: string;

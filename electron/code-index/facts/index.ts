@@ -1,4 +1,4 @@
-import type { ParsedSource } from '../parse/types';
+import type { ParsedSource } from '../language-kit/symbols';
 import { type CliCommand, findCommands } from './commands';
 import { findVariables, type VariableUse } from './environment';
 import { findNotes, type Note } from './notes';
@@ -8,7 +8,7 @@ import { findSignals } from './signals';
 import { familyOf, SourceText } from './source-text';
 
 /** Raising it has every file read again. */
-export const FACTS_VERSION = 11;
+export const FACTS_VERSION = 12;
 
 /** What the documents need from one file's text. A fact with nothing to report is left out. */
 export type FileFacts = Partial<

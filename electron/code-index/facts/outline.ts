@@ -1,4 +1,4 @@
-import type { CodeSymbol, ParsedSource, SymbolKind } from '../parse/types';
+import type { CodeSymbol, ParsedSource, SymbolKind } from '../language-kit/symbols';
 
 const MOST_DEFINITIONS = 6;
 const LONG_FUNCTION_LINES = 120;

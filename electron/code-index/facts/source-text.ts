@@ -1,5 +1,5 @@
 import { lazy } from '@shared/lazy';
-import { countUpTo, lineStartsOf } from '../offsets';
+import { countUpTo, lineStartsOf } from '../language-kit/offsets';
 
 export type Family = 'js' | 'python' | 'go' | 'rust' | 'jvm' | 'csharp' | 'c' | 'ruby' | 'php' | 'shell';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { append } from '@shared/groups';
-import { isTestPath } from '../content-types';
-import type { SourceImport } from '../parse/types';
+import { isTestPath } from '@/platform/text/test-paths';
+import type { SourceImport } from '../language-kit/symbols';
 import { foldersAbove, type LinkedFile, type Project } from './project';
 
 const dotted = (name: string): string => name.replaceAll('\\', '.').replace(/^\./, '');

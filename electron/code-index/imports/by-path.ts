@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { LanguageId, SourceImport } from '../parse/types';
+import type { LanguageId, SourceImport } from '../language-kit/symbols';
 import { foldersAbove, type Project } from './project';
 
 const { basename, dirname, join } = posix;

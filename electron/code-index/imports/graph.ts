@@ -1,8 +1,8 @@
 import { append } from '@shared/groups';
 import { sql } from '@/platform/storage/sqlite';
-import { isTestPath } from '../content-types';
+import { isTestPath } from '@/platform/text/test-paths';
 import { openIndex } from '../index-store';
-import type { LanguageId } from '../parse/types';
+import type { LanguageId } from '../language-kit/symbols';
 import { SOURCE_DETAILS } from '../queries';
 import { Declarations } from './by-name';
 import { PATH_RESOLVERS } from './by-path';

@@ -1,5 +1,5 @@
 import { parse } from 'jsonc-parser';
-import type { LanguageId, ParsedSource, SourceImport } from '../parse/types';
+import type { LanguageId, ParsedSource, SourceImport } from '../language-kit/symbols';
 import { componentLinks, kotlinLinks, railsLinks } from './unparsed';
 
 /** What a file adds to the import graph. */

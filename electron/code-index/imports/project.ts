@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { append } from '@shared/groups';
-import type { LanguageId } from '../parse/types';
+import type { LanguageId } from '../language-kit/symbols';
 import type { Links } from './links';
 
 export interface LinkedFile extends Links {

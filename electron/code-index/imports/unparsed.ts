@@ -1,5 +1,5 @@
 import { type Family, SourceText } from '../facts/source-text';
-import type { CodeSymbol } from '../parse/types';
+import type { CodeSymbol } from '../language-kit/symbols';
 import type { Links } from './links';
 
 // Links that no syntax tree gives, found by pattern outside comments and strings.

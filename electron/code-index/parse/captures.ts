@@ -1,6 +1,6 @@
 import type { Node, QueryMatch } from 'web-tree-sitter';
+import { type SourceImport, SYMBOL_KINDS, type SymbolKind } from '../language-kit/symbols';
 import { type Span, startsItsLine } from './comments';
-import { type SourceImport, SYMBOL_KINDS, type SymbolKind } from './types';
 
 const KINDS = new Set<string>(SYMBOL_KINDS);
 

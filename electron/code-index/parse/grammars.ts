@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Language, Parser, Query } from 'web-tree-sitter';
 import { lazy } from '@shared/lazy';
 import { wasmPath } from '@/platform/processes/wasm';
-import type { LanguageDescription, LanguageId } from './types';
+import type { LanguageDescription, LanguageId } from '../language-kit/symbols';
 
 export interface Grammar {
   parser: Parser;

@@ -1,8 +1,8 @@
 import type { QueryMatch } from 'web-tree-sitter';
-import { countUpTo, lineStartsOf } from '../offsets';
+import { countUpTo, lineStartsOf } from '../language-kit/offsets';
+import type { CodeSymbol, LanguageDescription, ParsedSource, SymbolKind } from '../language-kit/symbols';
 import { type Captures, type Definition, sortCaptures, trimmedEnd } from './captures';
 import { fileComment, proseOf, type Span, startOfRun } from './comments';
-import type { CodeSymbol, LanguageDescription, ParsedSource, SymbolKind } from './types';
 
 const MAX_SIGNATURE_LENGTH = 240;
 const MAX_NESTING = 20;

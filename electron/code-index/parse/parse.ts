@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
+import type { LanguageDescription, ParsedSource, Reference, SyntaxProblem } from '../language-kit/symbols';
+import { describeLanguage } from '../languages';
 import { type Grammar, grammarOf } from './grammars';
-import { describeLanguage } from './languages';
 import { outlineOf } from './outline';
 import { treeOf, treeToCheck } from './trees';
-import type { LanguageDescription, ParsedSource, Reference, SyntaxProblem } from './types';
 
 export const MAX_PROBLEMS = 20;
 /** Error recovery can take minutes on text that is not in the language at all. */

@@ -1,4 +1,5 @@
-import { isTestPath, standsForFolder } from '../content-types';
+import { isTestPath } from '@/platform/text/test-paths';
+import { standsForFolder } from '../content-types';
 import { stemOf, termsOf, wholeOf, WORD } from './terms';
 
 const ASIDE =

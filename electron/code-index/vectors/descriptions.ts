@@ -1,4 +1,4 @@
-import { isTestPath } from '../content-types';
+import { isTestPath } from '@/platform/text/test-paths';
 import { spacedWords } from '../search/terms';
 
 const FILE_WORDS = 64;

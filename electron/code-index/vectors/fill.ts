@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Embedder } from '@/models/embeddings/embedder';
 import { rootId } from '@/platform/project-files/project-roots';
 import { type Database, sql } from '@/platform/storage/sqlite';
-import { isTestPath } from '../content-types';
+import { isTestPath } from '@/platform/text/test-paths';
 import { openIndex } from '../index-store';
 import type { ReindexOptions } from '../reindex';
 import { hashOf } from '../search/terms';

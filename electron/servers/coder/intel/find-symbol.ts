@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
 import { nearestName } from '@shared/nearest-name';
-import type { CodeSymbol } from '@/code-index/parse/types';
+import type { CodeSymbol } from '@/code-index/language-kit/symbols';
 import { symbolsNamed } from '@/code-index/queries';
 import { confine } from '@/platform/files/confine';
 import { requiredParameter } from '../../host/required';

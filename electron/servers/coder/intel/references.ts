@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isTestPath } from '@/code-index/content-types';
-import { PARSED_EXTENSIONS } from '@/code-index/parse/languages';
+import type { Reference } from '@/code-index/language-kit/symbols';
+import { PARSED_EXTENSIONS } from '@/code-index/languages';
 import { findReferences } from '@/code-index/parse/parse';
-import type { Reference } from '@/code-index/parse/types';
 import { compareText, escapeRegex } from '@/platform/text/strings';
+import { isTestPath } from '@/platform/text/test-paths';
 import { maskingOf } from '../../host/masked-answers';
 import { requiredParameter } from '../../host/required';
 import type { ToolContext } from '../../host/tool';

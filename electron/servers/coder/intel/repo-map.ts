@@ -1,5 +1,5 @@
 import { centrality, importGraph } from '@/code-index/imports/graph';
-import type { IndexedSymbol } from '@/code-index/parse/types';
+import type { IndexedSymbol } from '@/code-index/language-kit/symbols';
 import { listFiles, symbolsNamed, symbolsOf } from '@/code-index/queries';
 import { partsOf } from '@/code-index/search/terms';
 import { excerpt } from '../reply-size';

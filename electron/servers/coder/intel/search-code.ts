@@ -1,9 +1,9 @@
-import { isTestPath } from '@/code-index/content-types';
 import { indexStatus } from '@/code-index/index-store';
-import type { IndexedSymbol } from '@/code-index/parse/types';
+import type { IndexedSymbol } from '@/code-index/language-kit/symbols';
 import { symbolsNamed, symbolsOf } from '@/code-index/queries';
 import { search } from '@/code-index/search/search';
 import { partsOf, stemOf, wholeOf } from '@/code-index/search/terms';
+import { isTestPath } from '@/platform/text/test-paths';
 import { requiredParameter } from '../../host/required';
 import { excerpt } from '../reply-size';
 import { dottedName } from './find-symbol';

@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
+import type { ParsedSource } from '@/code-index/language-kit/symbols';
 import { parseSource } from '@/code-index/parse/parse';
-import type { ParsedSource } from '@/code-index/parse/types';
 import { maskingOf } from '../../host/masked-answers';
 import type { ToolContext } from '../../host/tool';
 import { openFile, type OpenFile } from '../changes/open-file';

@@ -1,7 +1,7 @@
 import { DeckhandError } from '@shared/errors';
 import { ensureFresh } from '@/code-index/freshness';
 import { indexStatus } from '@/code-index/index-store';
-import type { IndexedSymbol } from '@/code-index/parse/types';
+import type { IndexedSymbol } from '@/code-index/language-kit/symbols';
 import { withSoundIndex } from '@/code-index/reindex';
 import { relativePosix } from '@/platform/files/paths';
 import { composed } from '@/platform/files/spelling';

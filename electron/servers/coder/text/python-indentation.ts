@@ -1,4 +1,4 @@
-import type { SyntaxProblem } from '@/code-index/parse/types';
+import type { SyntaxProblem } from '@/code-index/language-kit/symbols';
 import { countNewlines, withLf } from './lines';
 
 const MAX_PROBLEMS = 20;

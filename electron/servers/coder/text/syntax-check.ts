@@ -1,5 +1,5 @@
-import { languageOf } from '@/code-index/parse/languages';
-import type { SyntaxProblem } from '@/code-index/parse/types';
+import type { SyntaxProblem } from '@/code-index/language-kit/symbols';
+import { languageOf } from '@/code-index/languages';
 import { withoutBom } from '@/platform/files/text-files';
 import { countNewlines } from './lines';
 import { indentationErrors } from './python-indentation';

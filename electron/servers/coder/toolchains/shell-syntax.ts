@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { basename, dirname } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import type { SyntaxProblem } from '@/code-index/parse/types';
+import type { SyntaxProblem } from '@/code-index/language-kit/symbols';
 import { findProgram } from '../commands/programs';
 
 const TIME_LIMIT_MS = 5000;

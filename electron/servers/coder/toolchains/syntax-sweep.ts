@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { DeckhandError } from '@shared/errors';
-import { PARSED_EXTENSIONS } from '@/code-index/parse/languages';
-import type { SyntaxProblem } from '@/code-index/parse/types';
+import type { SyntaxProblem } from '@/code-index/language-kit/symbols';
+import { PARSED_EXTENSIONS } from '@/code-index/languages';
 import { stampOf } from '@/code-index/walk';
 import { relativePosix } from '@/platform/files/paths';
 import { decodeText } from '@/platform/files/text-files';

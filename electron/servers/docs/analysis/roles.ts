@@ -1,3 +1,5 @@
+import { classifyTestPath, type TestPath } from '@/platform/text/test-paths';
+
 /** What a file is for. Only `product` files describe what the project itself does. */
 export type Role =
   | 'product'
@@ -11,17 +13,16 @@ export type Role =
   | 'vendored'
   | 'generated';
 
-const ROLES: [Role, RegExp][] = [
+const testsOfKind = (kind: TestPath['kind']) => ({ test: (path: string) => classifyTestPath(path)?.kind === kind });
+
+const ROLES: [Role, Pick<RegExp, 'test'>][] = [
   [
     'vendored',
     /(^|\/)(vendor(ed)?|_vendor|third[_-]?party|node_modules|bower_components|bundled|(wwwroot|public|static)\/libs?)\//i,
   ],
-  ['fixture', /(^|\/)(_*fixtures?_*|testdata|test[_-]data|__snapshots__)\//i],
+  ['fixture', testsOfKind('data')],
   ['example', /(^|\/)(_?examples?|samples?|demos?|playground|docs_src|create-[\w-]+\/template[\w-]*)\//i],
-  [
-    'test',
-    /(^|\/)(tests?|__tests__|spec|e2e|cypress|([\w-]+-)?test(ing)?-(support|utils)|src\/(test[A-Z]\w*|[a-z]\w*Test)|[\w.]+\.\w*Tests?)\/|(^|\/)(test_[^/]+|conftest|tests)\.py$|[._-](test|spec)\.\w+$|(\/testutils?|_test_helper)\.(h|cc|cpp)$|[a-z]Tests?\.(java|kt|cs|php|swift)$/,
-  ],
+  ['test', testsOfKind('test')],
   ['generated', /(^|\/)_*generated_*\/|\.(gen|generated|pb|g|Designer)\.\w+$|_pb2\.py$/],
   ['docs', /^(docs?|documentation|website|site)\/(?!.*\.go$)|\/docs\/.*\.(mdx?|rst|adoc)$/i],
   ['migration', /(^|\/)((\w+_)?migrations|alembic|db\/migrate)\//i],

@@ -1,4 +1,4 @@
-import type { LanguageDescription } from '../types';
+import type { LanguageDescription } from '../language-kit/symbols';
 
 export const go: LanguageDescription = {
   id: 'go',

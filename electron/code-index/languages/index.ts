@@ -1,9 +1,9 @@
-import type { LanguageDescription, LanguageId } from '../types';
-import { cFamily } from './c-family';
+import type { LanguageDescription, LanguageId } from '../language-kit/symbols';
+import { cFamily } from './c';
 import { csharp } from './csharp';
-import { ecmascript } from './ecmascript';
 import { go } from './go';
 import { java } from './java';
+import { ecmascript } from './javascript/grammar';
 import { php } from './php';
 import { python } from './python';
 import { ruby } from './ruby';

@@ -1,4 +1,4 @@
-import type { LanguageDescription } from '../types';
+import type { LanguageDescription } from '../language-kit/symbols';
 
 const PATH = '[(string) (encapsed_string)] @import';
 const JOINED_PATH = `(binary_expression right: ${PATH})`;

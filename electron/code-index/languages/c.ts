@@ -1,4 +1,4 @@
-import type { LanguageDescription } from '../types';
+import type { LanguageDescription } from '../language-kit/symbols';
 
 /** A declarator sits inside one more node for each `*` or `&` of its type. */
 function declarators(inner: string, references = false): string {

@@ -1,4 +1,4 @@
-import type { LanguageDescription } from '../types';
+import type { LanguageDescription } from '../language-kit/symbols';
 
 /** `#if` may stand anywhere, even inside a declaration. Keeps the first branch of each. */
 function withoutConditions(text: string): string {

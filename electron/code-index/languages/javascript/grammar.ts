@@ -1,4 +1,4 @@
-import type { LanguageDescription } from '../types';
+import type { LanguageDescription } from '../../language-kit/symbols';
 
 const FUNCTION =
   '[(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]';
