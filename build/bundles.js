@@ -7,8 +7,6 @@ const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(proj
 /** Everything else is a dev dependency and is bundled. These are, or locate, native code. */
 const NATIVE = Object.keys({ ...dependencies, ...optionalDependencies });
 
-const LIGHTER = { '../validation/ajv-provider.js': join(projectRoot, 'electron/platform/json-schema-validator.ts') };
-
 /** Each `NAME.program.ts` is an entry point: a command, a child process or a worker. */
 const PROGRAMS = Object.fromEntries(
   readdirSync(join(projectRoot, 'electron'), { recursive: true, encoding: 'utf8' })
@@ -29,7 +27,7 @@ function bundle(input, folder) {
     platform: 'node',
     external: [...NATIVE, 'electron'],
     // ES module entries can be tree-shaken, and jsonc-parser's other entry cannot be bundled at all.
-    resolve: { alias: { ...alias, ...LIGHTER }, mainFields: ['module', 'main'] },
+    resolve: { alias, mainFields: ['module', 'main'] },
     // web-tree-sitter has an `eval` for grammars with inline JavaScript; none of ours has any.
     checks: { eval: false },
     transform: { target: 'node20' },

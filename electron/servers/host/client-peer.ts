@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import {
   CreateMessageResultWithToolsSchema,
+  ElicitResultSchema,
   RootsListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
@@ -22,7 +23,7 @@ export function clientPeer(server: ProtocolServer): ClientPeer {
   server.setNotificationHandler(RootsListChangedNotificationSchema, () => void (roots = undefined));
 
   function listRoots(): Promise<string[]> {
-    if (!server.getClientCapabilities()?.roots) return Promise.resolve([]);
+    if (!server.client?.capabilities.roots) return Promise.resolve([]);
     // The SDK's schema refuses the whole list for one entry that is no file URL, and Cursor sends plain paths.
     const schema = z.object({ roots: z.array(z.object({ uri: z.string() })) });
     const answer = server.request({ method: 'roots/list' }, schema, options()).then(
@@ -39,7 +40,7 @@ export function clientPeer(server: ProtocolServer): ClientPeer {
   }
 
   const choose: ClientPeer['choose'] = async (message, labels, signal) => {
-    if (!server.getClientCapabilities()?.elicitation?.form) return undefined;
+    if (!server.client?.capabilities.elicitation?.form) return undefined;
     const choices = Object.keys(labels) as (keyof typeof labels)[];
     // Required and with no default, so a client that accepts forms unseen has still chosen nothing.
     const decision = {
@@ -50,8 +51,14 @@ export function clientPeer(server: ProtocolServer): ClientPeer {
     };
     const requestedSchema = { type: 'object' as const, properties: { decision }, required: ['decision'] };
     try {
-      const { action, content } = await server.elicitInput({ message, requestedSchema }, options(signal));
-      return (action === 'accept' && choices.find((choice) => choice === content?.decision)) || 'declined';
+      const params = { mode: 'form' as const, message, requestedSchema };
+      const { action, content } = await server.request(
+        { method: 'elicitation/create', params },
+        ElicitResultSchema,
+        options(signal),
+      );
+      // A form that comes back filled in with none of the choices was not put to anyone.
+      return action === 'accept' && content ? choices.find((choice) => choice === content.decision) : 'declined';
     } catch {
       signal.throwIfAborted();
       return undefined;
@@ -72,8 +79,8 @@ export function clientPeer(server: ProtocolServer): ClientPeer {
 
   return {
     choose,
-    sampler: () => (server.getClientCapabilities()?.sampling ? sample : undefined),
-    name: () => server.getClientVersion()?.name.slice(0, 64) ?? 'unknown',
+    sampler: () => (server.client?.capabilities.sampling ? sample : undefined),
+    name: () => server.client?.clientInfo.name.slice(0, 64) ?? 'unknown',
     roots: () => (roots ??= listRoots()),
   };
 }

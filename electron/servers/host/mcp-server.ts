@@ -36,7 +36,11 @@ export function createMcpServer(
     ...(loadResourceSource && { resources: { subscribe: true, listChanged: true } }),
     ...(hasPrompts && { prompts: {} }),
   };
-  const server = new ProtocolServer({ name: definition.name, version: VERSION }, { capabilities, instructions });
+  const server = new ProtocolServer({
+    capabilities,
+    serverInfo: { name: definition.name, version: VERSION },
+    instructions,
+  });
   const closing = new AbortController();
   const session: Session = {
     id: crypto.randomUUID(),

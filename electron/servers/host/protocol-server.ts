@@ -1,11 +1,24 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { ErrorCode, type RequestId, type Result } from '@modelcontextprotocol/sdk/types.js';
+import { Protocol, type RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import {
+  ErrorCode,
+  type InitializeRequest,
+  InitializeRequestSchema,
+  type InitializeResult,
+  LATEST_PROTOCOL_VERSION,
+  type RequestId,
+  type Result,
+  type ServerNotification,
+  type ServerRequest,
+  SUPPORTED_PROTOCOL_VERSIONS,
+} from '@modelcontextprotocol/sdk/types.js';
 import type * as z from 'zod';
 import { describeIssues } from '@shared/validation';
 import { beatingProgress, NO_PROGRESS, type Progress } from './progress';
+import { numberedFromOne } from './request-numbers';
 
-type Handler = NonNullable<Server['fallbackRequestHandler']>;
-type RequestContext = Parameters<Handler>[1];
+type RequestContext = RequestHandlerExtra<ServerRequest, ServerNotification>;
+type Handler = (request: { method: string }, context: RequestContext) => Promise<Result>;
 
 interface Line {
   progress: Progress;
@@ -24,15 +37,27 @@ function progressOf({ _meta: { progressToken } = {}, sendNotification }: Request
   });
 }
 
-/** The SDK's server, put right where it departs from the specification, and aware of the requests in progress. */
-export class ProtocolServer extends Server {
+/**
+ * The server's side of a connection, aware of the requests in progress. It extends the SDK's `Protocol`, because the
+ * SDK's `Server` loads a JSON Schema compiler at every start, and keeps it, only to check the answer to a form.
+ */
+export class ProtocolServer extends Protocol<ServerRequest, ServerNotification, Result> {
+  /** What the client said of itself in `initialize`. */
+  client?: InitializeRequest['params'];
   private readonly handlers = new Map<string, Handler>();
   private readonly inProgress = new Map<Promise<unknown>, { context: RequestContext; gone: AbortController }>();
 
-  constructor(...parameters: ConstructorParameters<typeof Server>) {
-    super(...parameters);
-    // Clients on this SDK ignore the cancellation of request 0, which would leave the first question on their screen.
-    Object.assign(this, { _requestMessageId: 1 });
+  constructor(introduction: Pick<InitializeResult, 'serverInfo' | 'capabilities' | 'instructions'>) {
+    super();
+    this.answer(InitializeRequestSchema, async ({ params }) => {
+      this.client = params;
+      const isSupported = SUPPORTED_PROTOCOL_VERSIONS.includes(params.protocolVersion);
+      return { protocolVersion: isSupported ? params.protocolVersion : LATEST_PROTOCOL_VERSION, ...introduction };
+    });
+  }
+
+  override connect(transport: Transport): Promise<void> {
+    return super.connect(numberedFromOne(transport));
   }
 
   /** In place of `setRequestHandler`, which reports bad parameters as an internal error. */
@@ -77,6 +102,11 @@ export class ProtocolServer extends Server {
     return Promise.allSettled(this.inProgress.keys());
   }
 
+  // A handler is set only for a capability that is declared, and `clientPeer` asks only for what the client declares.
+  protected override assertCapabilityForMethod(): void {}
+  protected override assertNotificationCapability(): void {}
+  protected override assertRequestHandlerCapability(): void {}
+  protected override assertTaskCapability(): void {}
   /** A server without tasks must run a request that asks for one as an ordinary request. */
   protected override assertTaskHandlerCapability(): void {}
 }

@@ -1,8 +1,8 @@
-import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { describeError } from '@shared/errors';
 import { compareText } from '@/platform/text/strings';
 import { chooseWorkspace } from './choose-workspace';
 import { INTERNAL_ERROR, INVALID_PARAMS, protocolError, RESOURCE_NOT_FOUND } from './protocol-error';
+import type { ProtocolServer } from './protocol-server';
 import type { Session } from './session';
 
 const PAGE_SIZE = 25;
@@ -48,7 +48,7 @@ export class SessionResources {
   constructor(
     private readonly source: ResourceSource,
     private readonly session: Session,
-    private readonly server: Server,
+    private readonly server: ProtocolServer,
   ) {}
 
   async list(cursor?: string) {
@@ -112,7 +112,8 @@ export class SessionResources {
     const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
       (uri) => before.get(uri) !== after.get(uri),
     );
-    if (changed.length > 0) await this.server.sendResourceListChanged();
-    for (const uri of changed) if (this.subscribed.has(uri)) await this.server.sendResourceUpdated({ uri });
+    if (changed.length > 0) await this.server.notification({ method: 'notifications/resources/list_changed' });
+    for (const uri of changed.filter((each) => this.subscribed.has(each)))
+      await this.server.notification({ method: 'notifications/resources/updated', params: { uri } });
   }
 }
