@@ -1,22 +1,24 @@
-import type { Reply } from './contract/channel';
 import type { ChangeTopic } from './contract/topics';
 import type { ErrorInfo } from './errors';
 import type { HttpOptions } from './http-options';
 
-/** Sent by the panel over a child's IPC channel, which keeps tokens out of argv and the environment. */
-export type ParentMessage =
-  | { type: 'serve-stdio'; root: string }
-  | { type: 'serve-http'; root: string; options: HttpOptions; token: string }
-  /** Whether a person can see the approvals inbox. */
-  | { type: 'inbox'; open: boolean }
-  | { type: 'query'; id: number; channel: string; input: unknown };
+/** What the panel may ask of a server child. Its IPC channel keeps tokens out of argv and the environment. */
+export interface ServerCalls {
+  serveStdio(root: string): Promise<void>;
+  /** Gives the endpoint's URL. */
+  serveHttp(root: string, options: HttpOptions, token: string): Promise<string>;
+}
 
+export interface StoreCalls {
+  query(channel: string, input: unknown): unknown;
+  /** Whether a person can see the approvals inbox. */
+  setInboxOpen(open: boolean): void;
+}
+
+/** What a child says unasked. */
 export type ChildMessage =
-  | { type: 'listening'; url: string }
   /** The child cannot work until the user changes something, so restarting it is pointless. */
   | { type: 'failed'; error: ErrorInfo }
   | { type: 'origin-rejected'; origin: string }
   | { type: 'heartbeat'; mebibytes: number }
-  | { type: 'store-ready' }
-  | { type: 'reply'; id: number; reply: Reply<unknown> }
   | { type: 'changed'; topic: ChangeTopic };

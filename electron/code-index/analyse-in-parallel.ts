@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
-import { WorkerThread } from '@/platform/processes/worker-thread';
+import { WorkerPool } from '@/platform/processes/worker-pool';
 import type { Outcome } from './analyse-file';
+import type { IndexWorker } from './index-worker.program';
 import type { ListedFile } from './walk';
 
 const BATCH_BYTES = 300_000;
@@ -8,6 +9,8 @@ const BATCH_FILES = 100;
 const MAX_WORKERS = 4;
 /** A thread has to load and warm up its own parsers, which less work than this does not repay. */
 const BATCHES_PER_WORKER = 4;
+/** So that no worker waits while this thread stores. */
+const BATCHES_AT_A_TIME = 2;
 
 function batchesOf(files: ListedFile[]): ListedFile[][] {
   const batches: ListedFile[][] = [];
@@ -33,15 +36,14 @@ export async function analyseInParallel(
   if (batches.length === 0) return;
   if (batches.length === 1) return onBatch(await (await import('./analyse-file')).analyseFiles(root, files));
 
-  const length = Math.min(availableParallelism(), MAX_WORKERS, Math.ceil(batches.length / BATCHES_PER_WORKER));
-  const workers = Array.from({ length }, () => new WorkerThread<object, Outcome[]>('index-worker'));
-  async function feed(worker: (typeof workers)[number]): Promise<void> {
-    for (let batch; (batch = batches.shift());) onBatch(await worker.ask({ root, files: batch }));
+  const threads = Math.min(availableParallelism(), MAX_WORKERS, Math.ceil(batches.length / BATCHES_PER_WORKER));
+  const workers = new WorkerPool<IndexWorker>('index-worker', { threads, callsPerThread: BATCHES_AT_A_TIME });
+  async function feed(): Promise<void> {
+    for (let batch; (batch = batches.shift());) onBatch(await workers.call('analyseFiles', root, batch));
   }
   try {
-    // Two batches each, so that no worker waits while this thread stores.
-    await Promise.all([...workers, ...workers].map(feed));
+    await Promise.all(Array.from({ length: threads * BATCHES_AT_A_TIME }, feed));
   } finally {
-    for (const worker of workers) worker.stop();
+    workers.close();
   }
 }

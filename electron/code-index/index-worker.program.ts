@@ -1,5 +1,6 @@
-import { answerRequests } from '@/platform/processes/worker-thread';
+import { serveCalls } from '@/platform/processes/worker-pool';
 import { analyseFiles } from './analyse-file';
-import type { ListedFile } from './walk';
 
-answerRequests(({ root, files }: { root: string; files: ListedFile[] }) => analyseFiles(root, files));
+export type IndexWorker = { analyseFiles: typeof analyseFiles };
+
+serveCalls({ analyseFiles });

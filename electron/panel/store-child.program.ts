@@ -1,9 +1,9 @@
+import type { StoreCalls } from '@shared/child-messages';
 import { messageOf } from '@shared/errors';
-import { toReply } from '@shared/reply';
 import type { Release } from '@/platform/storage/process-lock';
 import { openInbox } from '@/servers/host/approvals/inbox';
 import { sweepDerivedData } from '@/servers/host/derived-data';
-import { listenToParent, tellParent, whenAskedToStop } from './children/parent.child';
+import { servePanel, tellParent, whenAskedToStop } from './children/parent.child';
 import { followStores } from './store-changes.child';
 import { storeHandlers } from './store-handlers.child';
 
@@ -11,7 +11,7 @@ const SWEEP_EVERY_MS = 60 * 60_000;
 
 let closeInbox: Release | undefined;
 
-function setInbox(open: boolean): void {
+function setInboxOpen(open: boolean): void {
   try {
     if (!open) closeInbox?.();
     closeInbox = open ? (closeInbox ?? openInbox()) : undefined;
@@ -20,14 +20,12 @@ function setInbox(open: boolean): void {
   }
 }
 
-listenToParent(async (message) => {
-  if (message.type === 'inbox') setInbox(message.open);
-  if (message.type !== 'query') return;
-  const handler = storeHandlers[message.channel as keyof typeof storeHandlers] as (input: unknown) => unknown;
-  tellParent({ type: 'reply', id: message.id, reply: await toReply(() => handler(message.input)) });
-});
+function query(channel: string, input: unknown): unknown {
+  return storeHandlers[channel as keyof typeof storeHandlers](input as never);
+}
+
+servePanel({ query, setInboxOpen } satisfies StoreCalls);
 whenAskedToStop(() => {});
 followStores((topic) => tellParent({ type: 'changed', topic }));
-tellParent({ type: 'store-ready' });
 sweepDerivedData();
 setInterval(sweepDerivedData, SWEEP_EVERY_MS);

@@ -1,4 +1,5 @@
-import type { ChildMessage, ParentMessage } from '@shared/child-messages';
+import type { ChildMessage } from '@shared/child-messages';
+import { serveParent } from '@/platform/processes/child-rpc';
 import { exitWithParent } from '@/platform/processes/children';
 
 const HEARTBEAT_MS = 3000;
@@ -11,13 +12,13 @@ function beat(): void {
   tellParent({ type: 'heartbeat', mebibytes: Math.round(process.memoryUsage.rss() / 2 ** 20) });
 }
 
-export function listenToParent(listener: (message: ParentMessage) => unknown): void {
+export function servePanel(functions: object): void {
   exitWithParent();
   beat();
   setInterval(beat, HEARTBEAT_MS).unref();
   // Ctrl-C in a terminal reaches the whole process group, but the panel stops its children itself.
   process.on('SIGINT', () => {});
-  process.on('message', (message) => listener(message as ParentMessage));
+  serveParent(functions);
 }
 
 /** Closing stdin is the first step by which the supervisor stops a child. */

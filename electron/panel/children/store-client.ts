@@ -1,21 +1,19 @@
 import type { ChildProcess } from 'node:child_process';
-import type { ChildMessage } from '@shared/child-messages';
-import type { Reply } from '@shared/contract/channel';
+import type { StoreCalls } from '@shared/child-messages';
 import type { ChangeTopic } from '@shared/contract/topics';
-import { DeckhandError, failure } from '@shared/errors';
-import { fromReply } from '@shared/reply';
+import { DeckhandError } from '@shared/errors';
+import { connectChild } from '@/platform/processes/child-rpc';
 import { spawnProgram } from '@/platform/processes/children';
-import { nextMessage, tell } from './child-channel';
+import type { Peer } from '@/platform/processes/rpc';
 import { Supervisor } from './supervisor';
 
 /** Asks the store child whatever needs SQLite, which keeps that out of this process. */
 export class StoreClient {
-  readonly supervisor = new Supervisor<ChildProcess>();
-  private readonly waiting = new Map<number, (reply: Reply<unknown>) => void>();
-  private lastId = 0;
+  readonly supervisor = new Supervisor<Peer<StoreCalls>>();
   private inboxOpen = false;
 
-  constructor(private readonly announce: (topic: ChangeTopic) => void) {
+  constructor(announce: (topic: ChangeTopic) => void) {
+    this.supervisor.on('message', (message) => message.type === 'changed' && announce(message.topic));
     this.supervisor.on('status', () => {
       announce('servers');
       this.tellInbox();
@@ -34,31 +32,22 @@ export class StoreClient {
 
   async query(channel: string, input: unknown): Promise<unknown> {
     if (this.supervisor.status.state === 'crash-loop') this.start();
-    const child = this.supervisor.connection ?? (await this.supervisor.ready());
-    const id = ++this.lastId;
-    const reply = new Promise<Reply<unknown>>((resolve) => this.waiting.set(id, resolve));
-    if (child.connected) tell(child, { type: 'query', id, channel, input });
-    else this.failWaiting();
-    return fromReply(await reply.finally(() => this.waiting.delete(id)));
+    const store = this.supervisor.connection ?? (await this.supervisor.ready());
+    return store.call('query', channel, input);
   }
 
   private tellInbox(): void {
-    const child = this.supervisor.connection;
-    if (child) tell(child, { type: 'inbox', open: this.inboxOpen });
+    // If the child has stopped, the next one is told.
+    this.supervisor.connection?.call('setInboxOpen', this.inboxOpen).catch(() => {});
   }
 
-  private async connect(child: ChildProcess): Promise<ChildProcess> {
-    child.on('message', (message: ChildMessage) => {
-      if (message.type === 'reply') this.waiting.get(message.id)?.(message.reply);
-      if (message.type === 'changed') this.announce(message.topic);
-    });
-    child.on('disconnect', () => this.failWaiting());
-    await nextMessage(child, 'store-ready');
-    return child;
-  }
-
-  private failWaiting(): void {
-    const error = new DeckhandError('STORE_STOPPED', 'The process that reads stored data stopped.', 'Try again.');
-    for (const resolve of this.waiting.values()) resolve(failure(error));
+  private async connect(child: ChildProcess): Promise<Peer<StoreCalls>> {
+    const store = connectChild<StoreCalls>(child);
+    // Not at `disconnect`: the supervisor would take a child that crashes as it starts for one that fails the handshake.
+    child.on('exit', () =>
+      store.close(new DeckhandError('STORE_STOPPED', 'The process that reads stored data stopped.', 'Try again.')),
+    );
+    await store.call('setInboxOpen', this.inboxOpen);
+    return store;
   }
 }

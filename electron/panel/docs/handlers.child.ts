@@ -3,17 +3,19 @@ import type { Handlers } from '@shared/contract/channel';
 import type { docsChannels } from '@shared/contract/docs';
 import { requireWorkspace } from '@/platform/config/workspaces';
 import { confine } from '@/platform/files/confine';
+import { WorkerPool } from '@/platform/processes/worker-pool';
 import { recentJobs } from '@/servers/host/jobs/job-store';
 import { waitUntil } from '@/servers/host/wait-until';
-import { inThread } from '../children/in-thread.child';
 import { followFiles } from '../children/shown-files.child';
+import type { DocsThread } from './docs-thread.program';
 
 const RECENT_JOBS = 20;
 const EVENT_WAIT_MS = 500;
+const IDLE_MS = 120_000;
 
 // Drafting a document and searching both start with the index, and can take seconds while it is built.
-const indexed = inThread('docs.read', 'docs.search');
-const plain = inThread('docs.excerpt');
+const indexed = new WorkerPool<DocsThread>('docs-thread', { idleMs: IDLE_MS });
+const plain = new WorkerPool<DocsThread>('docs-thread', { idleMs: IDLE_MS });
 
 /** The renderer may name any folder, and may read only workspaces. */
 const workspaceRoot = (root: string): string => requireWorkspace(root).root;
@@ -42,15 +44,15 @@ export const docsHandlers: Handlers<typeof docsChannels> = {
   },
   async 'docs.read'(input) {
     const root = workspaceRoot(input.root);
-    const text = await indexed['docs.read']({ ...input, root });
+    const text = await indexed.call('docs.read', { ...input, root });
     await followOutput(root, input.file);
     return text;
   },
-  'docs.search': async (input) => indexed['docs.search']({ ...input, root: workspaceRoot(input.root) }),
+  'docs.search': async (input) => indexed.call('docs.search', { ...input, root: workspaceRoot(input.root) }),
   async 'docs.excerpt'(input) {
     const root = workspaceRoot(input.root);
     followFiles(confine(root, input.path));
-    return plain['docs.excerpt']({ ...input, root });
+    return plain.call('docs.excerpt', { ...input, root });
   },
   async 'questions.model'(input) {
     const { openModel } = await import('@/models/language/open-model');

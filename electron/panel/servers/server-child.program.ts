@@ -1,9 +1,11 @@
 import { subscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ServerCalls } from '@shared/child-messages';
 import { describeError } from '@shared/errors';
+import type { HttpOptions } from '@shared/http-options';
 import { SERVERS } from '@/servers/catalog';
 import { serveStdio } from '@/servers/host/stdio';
-import { listenToParent, tellParent, whenAskedToStop } from '../children/parent.child';
+import { servePanel, tellParent, whenAskedToStop } from '../children/parent.child';
 
 const TOKEN_HINT = 'Copy the token from the Servers screen of the Deckhand panel.';
 
@@ -15,19 +17,21 @@ function reportRejectedOrigins(): void {
   });
 }
 
-listenToParent(async (message) => {
-  try {
-    if (message.type === 'serve-stdio') await serveStdio(SERVERS.deckhand, { root: message.root });
-    if (message.type === 'serve-http') {
-      const { serveHttp } = await import('@/servers/host/http/server');
-      const auth = { token: message.token, hint: TOKEN_HINT };
-      const endpoint = await serveHttp(SERVERS.deckhand, { root: message.root }, { ...message.options, auth });
-      reportRejectedOrigins();
-      whenAskedToStop(endpoint.close);
-      tellParent({ type: 'listening', url: endpoint.url });
-    }
-  } catch (error) {
-    whenAskedToStop(() => {});
-    tellParent({ type: 'failed', error: describeError(error) });
-  }
-});
+function refuse(error: unknown): never {
+  whenAskedToStop(() => {});
+  tellParent({ type: 'failed', error: describeError(error) });
+  throw error;
+}
+
+async function listen(root: string, options: HttpOptions, token: string): Promise<string> {
+  const { serveHttp } = await import('@/servers/host/http/server');
+  const endpoint = await serveHttp(SERVERS.deckhand, { root }, { ...options, auth: { token, hint: TOKEN_HINT } });
+  reportRejectedOrigins();
+  whenAskedToStop(endpoint.close);
+  return endpoint.url;
+}
+
+servePanel({
+  serveStdio: (root) => serveStdio(SERVERS.deckhand, { root }).catch(refuse),
+  serveHttp: (root, options, token) => listen(root, options, token).catch(refuse),
+} satisfies ServerCalls);

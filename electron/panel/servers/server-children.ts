@@ -1,9 +1,10 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { ServerCalls } from '@shared/child-messages';
 import { type HttpOptions, reachableUrl } from '@shared/http-options';
+import { connectChild } from '@/platform/processes/child-rpc';
 import { spawnProgram } from '@/platform/processes/children';
-import { nextMessage, tell } from '../children/child-channel';
 import type { Supervised } from '../children/supervisor';
 
 const spawn = () => spawnProgram('server-child');
@@ -15,8 +16,10 @@ export function stdioChild(root: string): Supervised<Client> {
   return {
     spawn,
     async connect(child) {
-      tell(child, { type: 'serve-stdio', root });
-      const { StdioServerTransport } = await import('@modelcontextprotocol/sdk/server/stdio.js');
+      const [{ StdioServerTransport }] = await Promise.all([
+        import('@modelcontextprotocol/sdk/server/stdio.js'),
+        connectChild<ServerCalls>(child).call('serveStdio', root),
+      ]);
       // The SDK's client transport would spawn a child of its own. This one is the same framing on given pipes.
       const transport = new StdioServerTransport(child.stdout as Readable, child.stdin as Writable);
       child.once('exit', () => transport.close());
@@ -30,8 +33,7 @@ export function httpChild(root: string, options: HttpOptions, token: string): Su
   return {
     spawn,
     async connect(child) {
-      tell(child, { type: 'serve-http', root, options, token });
-      const { url } = await nextMessage(child, 'listening');
+      const url = await connectChild<ServerCalls>(child).call('serveHttp', root, options, token);
       const { StreamableHTTPClientTransport } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js');
       const transport = new StreamableHTTPClientTransport(new URL(reachableUrl(url)), {
         requestInit: { headers: { Authorization: `Bearer ${token}` } },

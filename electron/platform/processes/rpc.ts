@@ -9,7 +9,7 @@ export interface Port {
 }
 
 // `never` admits every parameter list.
-type Functions<Api> = { [Name in keyof Api]: (...input: never[]) => unknown };
+export type Functions<Api> = { [Name in keyof Api]: (...input: never[]) => unknown };
 
 export interface Peer<Remote extends Functions<Remote>> {
   call<Name extends keyof Remote & string>(
@@ -27,7 +27,7 @@ export function connectPeer<Remote extends Functions<Remote>>(port: Port, own: o
   const served = own as Record<string, (...input: unknown[]) => unknown>;
   const rpc = createBirpc<Wire, Wire>(
     { call: (name, input) => toReply(() => served[name]?.(...input)) },
-    { post: (message) => port.post(message), on: (receive) => port.listen(receive), timeout: -1 },
+    { post: (message) => port.post(message), on: (receive) => void port.listen(receive), timeout: -1 },
   );
   let closedBy: Error | undefined;
   return {

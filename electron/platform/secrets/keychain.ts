@@ -1,13 +1,11 @@
-import { DeckhandError } from '@shared/errors';
+import { DeckhandError, messageOf } from '@shared/errors';
+import { connectChild } from '../processes/child-rpc';
 import { describeExit, spawnProgram } from '../processes/children';
+import type { Peer } from '../processes/rpc';
+import type { KeychainChild } from './keychain-child.program';
 
 /** Long enough for a person to answer an unlock prompt. */
 const TIMEOUT_MS = 20_000;
-
-export type KeychainRequest =
-  | { operation: 'get' | 'delete'; account: string }
-  | { operation: 'set'; account: string; secret: string };
-export type KeychainReply = { secret: string | null } | { problem: string };
 
 export interface Keychain {
   get(account: string): Promise<string | null>;
@@ -17,32 +15,32 @@ export interface Keychain {
 
 // keytar can hang or crash on a locked keyring, and a hung call keeps its process from exiting.
 // So each call gets a process of its own.
-async function ask(request: KeychainRequest): Promise<string | null> {
+async function ask<Result>(call: (keychain: Peer<KeychainChild>) => Promise<Result>): Promise<Result> {
   const child = spawnProgram('keychain-child');
-  let timer: NodeJS.Timeout | undefined;
-  const reply = await new Promise<KeychainReply>((resolve) => {
-    timer = setTimeout(() => resolve({ problem: 'it did not answer in time' }), TIMEOUT_MS);
-    child.once('message', (message) => resolve(message as KeychainReply));
-    child.on('error', (error) => resolve({ problem: error.message }));
-    child.once('close', () => resolve({ problem: `its helper ${describeExit(child)}` }));
-    child.send(request);
-  });
-  clearTimeout(timer);
-  child.kill('SIGKILL');
-  if ('secret' in reply) return reply.secret;
-  throw new DeckhandError(
-    'KEYCHAIN_UNAVAILABLE',
-    `The OS keychain cannot be used: ${reply.problem}.`,
-    process.platform === 'linux'
-      ? 'Install libsecret and a keyring such as gnome-keyring, unlock it, then restart Deckhand.'
-      : 'Unlock the keychain and allow access to it, then restart Deckhand.',
-  );
+  const keychain = connectChild<KeychainChild>(child);
+  const timer = setTimeout(() => keychain.close(new Error('it did not answer in time')), TIMEOUT_MS);
+  child.on('error', keychain.close);
+  child.once('close', () => keychain.close(new Error(`its helper ${describeExit(child)}`)));
+  try {
+    return await call(keychain);
+  } catch (error) {
+    throw new DeckhandError(
+      'KEYCHAIN_UNAVAILABLE',
+      `The OS keychain cannot be used: ${messageOf(error).split('\n', 1)[0]}.`,
+      process.platform === 'linux'
+        ? 'Install libsecret and a keyring such as gnome-keyring, unlock it, then restart Deckhand.'
+        : 'Unlock the keychain and allow access to it, then restart Deckhand.',
+    );
+  } finally {
+    clearTimeout(timer);
+    child.kill('SIGKILL');
+  }
 }
 
 export const osKeychain: Keychain = {
-  get: (account) => ask({ operation: 'get', account }),
-  set: (account, secret) => ask({ operation: 'set', account, secret }),
-  delete: (account) => ask({ operation: 'delete', account }),
+  get: (account) => ask(({ call }) => call('get', account)),
+  set: (account, secret) => ask(({ call }) => call('set', account, secret)),
+  delete: (account) => ask(({ call }) => call('delete', account)),
 };
 
 /** Stores a secret together with the setting that uses it. If `save` fails, the earlier secret is put back. */

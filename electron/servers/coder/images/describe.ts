@@ -1,7 +1,7 @@
 import { DeckhandError, describeError } from '@shared/errors';
 import { sessionModel } from '../../host/session-model';
 import type { ToolContext } from '../../host/tool';
-import type { FittedImage } from './fit-image';
+import type { FittedImage } from './image-worker.program';
 
 // Not a token limit, which a model may spend on thinking before it writes a word.
 const MANNERS = {

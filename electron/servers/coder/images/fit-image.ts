@@ -1,31 +1,15 @@
-import { boundedWorker } from '@/platform/processes/bounded-worker';
+import { timeoutOf } from '@/platform/processes/deadline';
+import { WorkerPool } from '@/platform/processes/worker-pool';
+import type { FitRequest, FittedImage, ImageWorker } from './image-worker.program';
 
-export interface Size {
-  width: number;
-  height: number;
+// One image at a time, so that memory has a ceiling.
+const worker = new WorkerPool<ImageWorker>('image-worker', {
+  heapMb: 512,
+  timeLimit: { seconds: 20, late: timeoutOf('Reading the image', 'Scale it down first.') },
+  // A WebAssembly decoder that fails does not free what it holds.
+  endsOnError: true,
+});
+
+export function fitImage(request: FitRequest, signal: AbortSignal): Promise<FittedImage> {
+  return worker.callUntil(signal, 'fit', request);
 }
-
-export interface Region extends Size {
-  x: number;
-  y: number;
-}
-
-export interface FitRequest {
-  bytes: Uint8Array;
-  /** For error messages. */
-  name: string;
-  region?: Region;
-}
-
-/** The size and type of the upright original, and the version of it that a model can be shown. */
-export interface FittedImage extends Size {
-  media_type: string;
-  bytes: Uint8Array;
-  shown: Size & { media_type: string };
-}
-
-export const fitImage = boundedWorker<FitRequest, FittedImage>(
-  'image-worker',
-  'Reading the image',
-  'Scale it down first.',
-);

@@ -1,8 +1,8 @@
 import { PhotonImage } from '@cf-wasm/photon/node';
 import { imageMeta } from 'image-meta';
 import { DeckhandError } from '@shared/errors';
-import { answerRequests } from '@/platform/processes/worker-thread';
-import type { FitRequest, FittedImage, Region, Size } from './fit-image';
+import { serveCalls } from '@/platform/processes/worker-pool';
+import type { Region, Size } from './geometry';
 import { onWhite, type Pixels, redraw, uprightSize } from './pixels';
 
 /** Vision models scale anything longer down themselves. */
@@ -14,6 +14,20 @@ const JPEG_QUALITIES = [85, 60, 35, 15];
 
 const SHOWN_AS_THEY_ARE = ['png', 'jpg', 'webp'];
 const READABLE = [...SHOWN_AS_THEY_ARE, 'gif', 'bmp', 'tiff'];
+
+export interface FitRequest {
+  bytes: Uint8Array;
+  /** For error messages. */
+  name: string;
+  region?: Region;
+}
+
+/** The size and type of the upright original, and the version of it that a model can be shown. */
+export interface FittedImage extends Size {
+  media_type: string;
+  bytes: Uint8Array;
+  shown: Size & { media_type: string };
+}
 
 function unsupported(message: string, action = 'Convert it to PNG or JPEG.'): DeckhandError {
   return new DeckhandError('unsupported_image', message, action);
@@ -79,7 +93,7 @@ function clamp({ x, y, width, height }: Region, size: Size): Region {
   );
 }
 
-answerRequests(async (request: FitRequest): Promise<FittedImage> => {
+function fit(request: FitRequest): FittedImage {
   const { type, orientation } = readHeader(request);
   // Decoded even if it fits: a damaged image in a conversation makes every later model request fail.
   const pixels = decode(request);
@@ -94,4 +108,8 @@ answerRequests(async (request: FitRequest): Promise<FittedImage> => {
   const shown = { width: scaled(region.width), height: scaled(region.height) };
   const { bytes, media_type } = encode(redraw(pixels, orientation, region, shown), type === 'jpg');
   return { ...original, bytes, shown: { ...shown, media_type } };
-});
+}
+
+export type ImageWorker = { fit: typeof fit };
+
+serveCalls({ fit });

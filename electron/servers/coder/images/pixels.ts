@@ -1,4 +1,4 @@
-import type { Region, Size } from './fit-image';
+import type { Region, Size } from './geometry';
 
 /** Four bytes to a pixel: red, green, blue and alpha. */
 export interface Pixels extends Size {

@@ -1,5 +1,19 @@
-import { answerRequests } from '@/platform/processes/worker-thread';
-import type { RegexJob, RegexMatch } from './regex';
+import { serveCalls } from '@/platform/processes/worker-pool';
+
+export interface RegexJob {
+  regex: RegExp;
+  text: string;
+  from: number;
+  limit: number;
+  withGroups: boolean;
+}
+
+export interface RegexMatch {
+  start: number;
+  end: number;
+  /** By number and by name. */
+  groups?: Record<string, string | undefined>;
+}
 
 function findMatches({ regex, text, from, limit, withGroups }: RegexJob): RegexMatch[] {
   const matches: RegexMatch[] = [];
@@ -14,4 +28,6 @@ function findMatches({ regex, text, from, limit, withGroups }: RegexJob): RegexM
   return matches;
 }
 
-answerRequests(async (job: RegexJob) => findMatches(job));
+export type RegexWorker = { findMatches: typeof findMatches };
+
+serveCalls({ findMatches });

@@ -1,24 +1,14 @@
 import { DeckhandError, messageOf } from '@shared/errors';
-import { withDeadline } from '@/platform/processes/deadline';
-import { WorkerThread } from '@/platform/processes/worker-thread';
+import { WorkerPool } from '@/platform/processes/worker-pool';
 import { excerpt } from '../reply-size';
+import type { RegexJob, RegexMatch, RegexWorker } from './regex-worker.program';
+
+export type { RegexMatch };
 
 const MAX_SECONDS = 3;
-
-export interface RegexJob {
-  regex: RegExp;
-  text: string;
-  from: number;
-  limit: number;
-  withGroups: boolean;
-}
-
-export interface RegexMatch {
-  start: number;
-  end: number;
-  /** By number and by name. */
-  groups?: Record<string, string | undefined>;
-}
+/** More than one, so that a runaway pattern does not hold up other calls. */
+const MAX_THREADS = 8;
+const IDLE_MS = 120_000;
 
 /** Compiles a JavaScript pattern that may use Python's spellings: `(?m)`, `(?P<name>…)`, `\A` and `\Z`. */
 export function compilePattern(pattern: string, ignoreCase: boolean): RegExp {
@@ -75,17 +65,13 @@ const late = (seconds: number): DeckhandError =>
     'Avoid nested repeats such as (a+)+, or use old_text and new_text.',
   );
 
-let idleWorker: WorkerThread<RegexJob, RegexMatch[]> | undefined;
+const workers = new WorkerPool<RegexWorker>('regex-worker', {
+  threads: MAX_THREADS,
+  idleMs: IDLE_MS,
+  timeLimit: { seconds: MAX_SECONDS, late },
+});
 
 /** Matches on another thread, which can be ended: nothing can interrupt a backtracking regex on this one. */
-export async function matchInWorker(job: RegexJob, signal: AbortSignal): Promise<RegexMatch[]> {
-  const worker = idleWorker ?? new WorkerThread<RegexJob, RegexMatch[]>('regex-worker');
-  idleWorker = undefined;
-  try {
-    const matches = await withDeadline({ seconds: MAX_SECONDS, signal, late }, () => worker.ask(job));
-    idleWorker ??= worker;
-    return matches;
-  } finally {
-    if (idleWorker !== worker) worker.stop();
-  }
+export function matchInWorker(job: RegexJob, signal: AbortSignal): Promise<RegexMatch[]> {
+  return workers.callUntil(signal, 'findMatches', job);
 }

@@ -1,9 +1,9 @@
-import { answerRequests } from '@/platform/processes/worker-thread';
-import type { HtmlJob } from './html';
+import { serveCalls } from '@/platform/processes/worker-pool';
 import { pageToMarkdown } from './markdown';
 import { parseResultPage, plainText } from './result-pages';
 
-answerRequests(async (job: HtmlJob) => {
-  if (job.kind === 'page') return pageToMarkdown(job.html, job.url, job.wholePage);
-  return job.kind === 'results' ? parseResultPage(job.engine, job.html) : job.fragments.map(plainText);
-});
+const parsers = { pageToMarkdown, parseResultPage, plainTexts: (fragments: string[]) => fragments.map(plainText) };
+
+export type HtmlWorker = typeof parsers;
+
+serveCalls(parsers);

@@ -1,27 +1,27 @@
 import sniffEncoding from 'html-encoding-sniffer';
 import iconv from 'iconv-lite';
 import { DeckhandError, messageOf, systemCodeOf } from '@shared/errors';
-import { boundedWorker } from '@/platform/processes/bounded-worker';
+import { timeoutOf } from '@/platform/processes/deadline';
+import { WorkerPool } from '@/platform/processes/worker-pool';
 import type { Download } from './download';
-import type { Hit, KeylessEngine } from './result-pages';
-
-export type HtmlJob =
-  | { kind: 'page'; html: string; url: string; wholePage: boolean }
-  | { kind: 'results'; html: string; engine: KeylessEngine }
-  | { kind: 'fragments'; fragments: string[] };
-
-interface Answers {
-  page: { title: string; text: string };
-  results: Hit[] | undefined;
-  fragments: string[];
-}
+import type { HtmlWorker } from './html-worker.program';
 
 const SMALLER_PAGE = 'Look for a smaller page, such as one chapter.';
-const ask = boundedWorker<HtmlJob, unknown>('html-worker', 'Reading the page', SMALLER_PAGE);
 
-export async function parseHtml<Job extends HtmlJob>(job: Job, signal: AbortSignal): Promise<Answers[Job['kind']]> {
+// One page at a time, so that memory has a ceiling.
+const worker = new WorkerPool<HtmlWorker>('html-worker', {
+  heapMb: 512,
+  timeLimit: { seconds: 20, late: timeoutOf('Reading the page', SMALLER_PAGE) },
+});
+
+/** Parses a stranger's HTML where it can be ended. */
+export async function parseHtml<Parser extends keyof HtmlWorker>(
+  signal: AbortSignal,
+  parser: Parser,
+  ...input: Parameters<HtmlWorker[Parser]>
+): Promise<Awaited<ReturnType<HtmlWorker[Parser]>>> {
   try {
-    return (await ask(job, signal)) as Answers[Job['kind']];
+    return await worker.callUntil(signal, parser, ...input);
   } catch (error) {
     if (systemCodeOf(error) !== 'internal_error') throw error;
     throw new DeckhandError('page_too_complex', `The page could not be parsed: ${messageOf(error)}`, SMALLER_PAGE);

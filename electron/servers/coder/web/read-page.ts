@@ -50,8 +50,7 @@ async function fetchPage({ url, wholePage, seconds }: PageRequest, signal: Abort
   const head = { url: answer.url, status: answer.status, mediaType: answer.mediaType };
   const text = textOf(answer);
   const isHtml = head.mediaType ? head.mediaType.includes('html') : /^\s*<(!doctype html|html)/i.test(text);
-  if (isHtml)
-    return { ...head, ...(await parseHtml({ kind: 'page', html: text, url: head.url.href, wholePage }, signal)) };
+  if (isHtml) return { ...head, ...(await parseHtml(signal, 'pageToMarkdown', text, head.url.href, wholePage)) };
   if (text.slice(0, 8000).includes('\0')) throw notText(head.url, 'a binary file');
   return { ...head, title: '', text };
 }

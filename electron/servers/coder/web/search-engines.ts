@@ -76,7 +76,7 @@ function parseJson<Answer>(schema: z.ZodType<Answer>, answer: Download): Answer 
 
 async function keyless(search: Search, engine: KeylessEngine, request: { url: URL; form?: URLSearchParams }) {
   const answer = await ask(search, { ...request, accept: 'text/html' });
-  const hits = await parseHtml({ kind: 'results', engine, html: textOf(answer) }, search.signal);
+  const hits = await parseHtml(search.signal, 'parseResultPage', engine, textOf(answer));
   if (!hits) throw failed(`${request.url.host} answered with a robot check or an unknown page.`);
   return hits;
 }
@@ -122,7 +122,7 @@ const ENGINES: Record<Engine, (search: Search) => Promise<Hit[]>> = {
     );
     const results = parseJson(braveAnswer, answer).web?.results ?? [];
     const fragments = results.flatMap(({ title, description }) => [title ?? '', description ?? '']);
-    const texts = await parseHtml({ kind: 'fragments', fragments }, search.signal);
+    const texts = await parseHtml(search.signal, 'plainTexts', fragments);
     return results.map(({ url: link }, index) => ({
       title: texts[2 * index] ?? '',
       snippet: texts[2 * index + 1] ?? '',

@@ -4,6 +4,7 @@ import type { docsChannels } from '@shared/contract/docs';
 import { DeckhandError } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
 import { confine } from '@/platform/files/confine';
+import { serveCalls } from '@/platform/processes/worker-pool';
 
 const MAX_DOCUMENT_LENGTH = 1_000_000;
 const MAX_FILE_BYTES = 10 * 1024 * 1024;
@@ -27,7 +28,7 @@ function readShowable(root: string, path: string): Buffer {
 }
 
 /** Each `root` has been checked to be a workspace's. */
-export const documentQueries = {
+const handlers = {
   async 'docs.read'({ root, file }) {
     const text = await (await import('@/servers/docs/pages')).readPage(root, file);
     if (text.length > MAX_DOCUMENT_LENGTH) throw tooLarge(file);
@@ -46,3 +47,7 @@ export const documentQueries = {
     return { firstLine, lines, totalLines: all.length };
   },
 } satisfies Partial<Handlers<typeof docsChannels>>;
+
+export type DocsThread = typeof handlers;
+
+serveCalls(handlers);

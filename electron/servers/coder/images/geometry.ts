@@ -1,0 +1,9 @@
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Region extends Size {
+  x: number;
+  y: number;
+}
