@@ -1,6 +1,5 @@
 import { DeckhandError, describeError } from '@shared/errors';
 import { MASK, maskSecrets } from '@shared/mask-secrets';
-import type { Session } from './session';
 import type { Effect, Intent, Tool, ToolContext, ToolResult } from './tool';
 
 interface Call {
@@ -32,11 +31,6 @@ const OUTPUT_FIELD = /^std(?:out|err)$/;
 
 const NOTE = `${MASK} stands for a secret.`;
 const HOW_TO_ASK = 'If you need one in a file, call read_files with reveal_secrets: true, which asks the user.';
-
-const providerSessions = new WeakSet<Session>();
-
-/** For a session whose answers go to a model's provider: they are masked at every level, and nobody is asked. */
-export const maskAlways = (session: Session): void => void providerSessions.add(session);
 
 export const toolOf = (context: CallContext): string | undefined => context[CALL]?.tool;
 
@@ -73,7 +67,7 @@ function maskAnswer<Answer extends object>(answer: Answer, masking: Masking): An
 async function maskingFor({ tool, effect, context }: Call): Promise<Masking | undefined> {
   // What a delegate passes on has been through here already.
   if (effect === 'delegate' || EXACT_TOOLS.has(tool.name)) return undefined;
-  const mayAsk = !providerSessions.has(context.session);
+  const mayAsk = !context.session.alwaysMasked;
   const isShown = effect === 'reveal' || (await context.workspace().catch(() => undefined))?.access === 'full';
   return mayAsk && isShown ? undefined : { mayAsk, quotedFields: new Set(), found: false };
 }

@@ -25,7 +25,7 @@ export interface ClientPeer {
   ): Promise<Choice | 'declined' | undefined>;
 }
 
-/** One client's connection. Tools keep per-connection state in a WeakMap keyed by it. */
+/** One client's connection. Tools keep what belongs to it with `perCaller`. */
 export interface Session {
   /** Tells this caller from every other, also from a second window of the same client. */
   id: string;
@@ -36,4 +36,6 @@ export interface Session {
   closed: AbortSignal;
   /** Aborts when the client closes stdin. Its calls get a moment to finish, but none is approved any more. */
   inputEnded?: AbortSignal;
+  /** Its answers go to a model's provider, so they are masked at every level, and nobody is asked. */
+  alwaysMasked?: boolean;
 }

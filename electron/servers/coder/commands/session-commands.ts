@@ -1,5 +1,6 @@
 import { DeckhandError, systemCodeOf } from '@shared/errors';
 import { maskingOf } from '../../host/masked-answers';
+import { perCaller } from '../../host/per-caller';
 import type { Session } from '../../host/session';
 import type { ToolContext } from '../../host/tool';
 import { Command, type CommandSpec } from './command';
@@ -16,22 +17,17 @@ interface Registry {
   commands: Map<number, Command>;
 }
 
-const registries = new WeakMap<Session, Registry>();
 let sessionCount = 0;
 
-function registryOf(session: Session): Registry {
-  const known = registries.get(session);
-  if (known) return known;
-  const registry: Registry = { label: String((sessionCount += 1)), lastId: 0, commands: new Map() };
-  registries.set(session, registry);
-  session.closed.addEventListener('abort', async () => {
+const registryOf = perCaller<Registry>(
+  () => ({ label: String((sessionCount += 1)), lastId: 0, commands: new Map() }),
+  async (registry) => {
     const commands = [...registry.commands.values()];
     await Promise.all(commands.filter((command) => command.isActive).map((command) => command.stop()));
     for (const command of commands) command.discardOutput();
     if (commands.length > 0) await endCommands(registry.label);
-  });
-  return registry;
-}
+  },
+);
 
 function forgetOldest({ commands }: Registry): void {
   let bytes = 0;

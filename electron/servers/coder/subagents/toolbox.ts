@@ -1,7 +1,6 @@
 import { DeckhandError, failure } from '@shared/errors';
 import type { ModelTool } from '@/models/language/types';
 import { callTool } from '../../host/dispatch';
-import { maskAlways } from '../../host/masked-answers';
 import { publishedTools, routedTools } from '../../host/server-definition';
 import type { Session } from '../../host/session';
 import type { Tool } from '../../host/tool';
@@ -39,9 +38,9 @@ export async function openToolbox(
     options: { ...parent.options, root },
     client: { ...parent.client, name: () => `${parent.client.name()} (${name} subagent)` },
     closed: signal,
+    alwaysMasked: true,
   };
   const tools = await toolsOfRole(session, role);
-  maskAlways(session);
 
   function refusal(toolName: string, input: unknown): DeckhandError | undefined {
     const tool = tools.find((candidate) => candidate.name === toolName);

@@ -1,5 +1,6 @@
 import { DeckhandError } from '@shared/errors';
 import { readSettings } from '@/platform/config/settings';
+import { perCaller } from '../../host/per-caller';
 import type { ToolContext } from '../../host/tool';
 import { download, type Head } from './download';
 import { parseHtml, textOf } from './html';
@@ -22,7 +23,7 @@ export interface PageRequest {
   continuing: boolean;
 }
 
-const recentPages = new WeakMap<object, Map<string, Page>>();
+const recentPages = perCaller(() => new Map<string, Page>());
 
 function notText(url: URL, type: string): DeckhandError {
   return new DeckhandError(
@@ -57,8 +58,7 @@ async function fetchPage({ url, wholePage, seconds }: PageRequest, signal: Abort
 
 /** The text of a page. A first read is always fresh, since a dev server's pages change from edit to edit. */
 export async function readPage(request: PageRequest, { session, signal }: ToolContext): Promise<Page> {
-  const pages = recentPages.get(session) ?? new Map<string, Page>();
-  recentPages.set(session, pages);
+  const pages = recentPages(session);
   const key = `${request.wholePage} ${request.url}`;
   const known = request.continuing && pages.get(key);
   if (known) return known;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Handoff } from '@shared/memory';
-import type { Session } from '../../host/session';
+import { perCaller } from '../../host/per-caller';
 import type { ToolContext } from '../../host/tool';
 import { type Checkout, locate, type Place } from '../checkout';
 
@@ -39,11 +39,5 @@ export function presentHandoff(handoff: Handoff): object {
   };
 }
 
-const seen = new WeakMap<Session, Map<number | string, number>>();
-
 /** The newest handoff that a connection has read or saved, by project id; by key for a project not yet stored. */
-export function seenIn(session: Session): Map<number | string, number> {
-  const byProject = seen.get(session) ?? new Map<number | string, number>();
-  seen.set(session, byProject);
-  return byProject;
-}
+export const seenIn = perCaller(() => new Map<number | string, number>());
