@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { VERSION } from '@shared/version';
-import { printError } from './output';
+import { printError } from './terminal/output';
 
 /** Runs a command tree. A failure prints its message, next step and code, and exits with 1. */
 export function run(program: Command): void {

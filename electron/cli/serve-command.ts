@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import type { ServerId } from '@/servers/catalog';
 import { collect, wholeNumber } from './options';
-import { reportErrorsAsServer } from './output';
+import { reportErrorsAsServer } from './terminal/output';
 
 /** The `serve` command of any of the four servers. */
 export function serveCommand(name: string, server: ServerId): Command {

@@ -1,8 +1,8 @@
 import { projectFolder } from '@/platform/project-files/project-roots';
 import { analyseProject } from '@/servers/docs/analysis/project';
 import { fullReport } from '@/servers/docs/analysis/reports';
-import { print, printJson } from '../output';
-import { withProgress } from '../progress';
+import { print, printJson } from '../terminal/output';
+import { withProgress } from '../terminal/progress';
 
 export async function analyzeHere({ json, gitDepth }: { json?: boolean; gitDepth?: string }): Promise<void> {
   const root = projectFolder('.');

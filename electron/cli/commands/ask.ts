@@ -4,7 +4,7 @@ import type { RawChoice } from '@/models/language/choice';
 import { openModel } from '@/models/language/open-model';
 import { answerQuestion } from '@/servers/docs/questions/answer';
 import { withQaCode } from '@/servers/docs/questions/availability';
-import { print, printable, printJson } from '../output';
+import { print, printable, printJson } from '../terminal/output';
 
 function printCitations(heading: string, citations: Citation[]): void {
   if (citations.length > 0) print(`\n${heading}`);

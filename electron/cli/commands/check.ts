@@ -1,8 +1,8 @@
 import { queryGit } from '@/platform/git/read-only-git';
 import { projectFolder } from '@/platform/project-files/project-roots';
 import { checkDocuments, hasDocuments } from '@/servers/docs/check';
-import { print, printJson } from '../output';
-import { withProgress } from '../progress';
+import { print, printJson } from '../terminal/output';
+import { withProgress } from '../terminal/progress';
 
 interface Verdict {
   exitCode: number;

@@ -4,8 +4,8 @@ import { describeError, type ErrorInfo } from '@shared/errors';
 import { applyChange, previewChanges } from '@/clients/changes';
 import { diagnose, type Diagnosis } from '@/clients/diagnose';
 import { clientStatus, clientStatuses } from '@/clients/status';
-import { print, printJson } from '../output';
-import { confirm } from '../prompt';
+import { print, printJson } from '../terminal/output';
+import { confirm } from '../terminal/prompt';
 import { describePreview, requireSqlite } from './client-changes';
 
 interface DoctorOptions {

@@ -6,8 +6,8 @@ import { analyseProject } from '@/servers/docs/analysis/project';
 import { selectDocuments } from '@/servers/docs/documents/catalog';
 import { describeEstimate, type Estimate, estimateRounds } from '@/servers/docs/writing/estimate';
 import { planRounds } from '@/servers/docs/writing/plan';
-import { print, printJson } from '../output';
-import { withProgress } from '../progress';
+import { print, printJson } from '../terminal/output';
+import { withProgress } from '../terminal/progress';
 
 interface EstimateFlags extends RawChoice {
   only?: string;

@@ -9,9 +9,9 @@ import {
 import { describeExceptions, outputFolder, type WriteOptions } from '@/servers/docs/output/output-folder';
 import { describeEstimate } from '@/servers/docs/writing/estimate';
 import { describeWriting, requireAllRounds, type WritingOptions } from '@/servers/docs/writing/writer';
-import { print, printJson } from '../output';
-import { withProgress } from '../progress';
-import { confirm } from '../prompt';
+import { print, printJson } from '../terminal/output';
+import { withProgress } from '../terminal/progress';
+import { confirm } from '../terminal/prompt';
 
 const MOST_WARNINGS = 20;
 

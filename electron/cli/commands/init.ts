@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { systemCodeOf } from '@shared/errors';
 import { PROJECT_CONFIG_NAME } from '@/platform/config/project-config';
 import { projectFolder } from '@/platform/project-files/project-roots';
-import { print } from '../output';
+import { print } from '../terminal/output';
 
 const TEMPLATE = `# Every setting is optional.
 

@@ -1,7 +1,7 @@
 import { isInFlight } from '@shared/jobs';
 import { projectFolder } from '@/platform/project-files/project-roots';
 import { cancelJob, jobLog, recentJobs, requireJob } from '@/servers/host/jobs/job-store';
-import { print, printable, printJson } from '../output';
+import { print, printable, printJson } from '../terminal/output';
 
 const LISTED_JOBS = 20;
 

@@ -4,9 +4,9 @@ import { resetEmbedder, saveEmbedder } from '@/models/embeddings/embedder-settin
 import { chooseModel, type RawChoice } from '@/models/language/choice';
 import { keySource, removeKey, saveChoice, storeKey, testModel } from '@/models/language/model-settings';
 import { modelAvailability, openModel } from '@/models/language/open-model';
-import { print, printJson } from '../output';
-import { confirmKeyRemoval, readKey } from '../read-key';
-import { refuseAgents } from '../user-only';
+import { print, printJson } from '../terminal/output';
+import { confirmKeyRemoval, readKey } from '../terminal/read-key';
+import { refuseAgents } from '../terminal/user-only';
 
 const here = (): string => realpathSync.native('.');
 

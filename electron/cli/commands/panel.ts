@@ -2,7 +2,7 @@ import open from 'open';
 import { serveBrowserPanel } from '@/panel/browser/browser-host';
 import { PanelCore } from '@/panel/panel-core';
 import { onStopSignal } from '@/platform/processes/children';
-import { print } from '../output';
+import { print } from '../terminal/output';
 import { parseHttpFlags } from './serve-http';
 
 export async function panel(options: { port?: number; open: boolean }): Promise<void> {

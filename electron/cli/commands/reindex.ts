@@ -4,8 +4,8 @@ import { completeVectors } from '@/code-index/vectors/complete';
 import { readProjectConfig } from '@/platform/config/project-config';
 import { projectFolder } from '@/platform/project-files/project-roots';
 import { sweepDerivedData } from '@/servers/host/derived-data';
-import { print, printJson } from '../output';
-import { withProgress } from '../progress';
+import { print, printJson } from '../terminal/output';
+import { withProgress } from '../terminal/progress';
 
 interface Options {
   force?: boolean;

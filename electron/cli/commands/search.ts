@@ -7,7 +7,7 @@ import type { RawChoice } from '@/models/language/choice';
 import { readProjectConfig } from '@/platform/config/project-config';
 import { projectFolder } from '@/platform/project-files/project-roots';
 import { sweepDerivedData } from '@/servers/host/derived-data';
-import { print, printable, printJson } from '../output';
+import { print, printable, printJson } from '../terminal/output';
 
 interface Options extends RawChoice {
   mode?: 'fast' | 'qa';

@@ -13,7 +13,7 @@ import { chooseWorkspace } from '@/servers/host/choose-workspace';
 import type { BearerAuth } from '@/servers/host/http/guards';
 import type { ServerDefinition } from '@/servers/host/server-definition';
 import type { Workspace } from '@/servers/host/session';
-import type { ServeFlags } from './serve';
+import type { ServeFlags } from './serve-flags';
 
 const SETTINGS_POLL_MS = 500;
 

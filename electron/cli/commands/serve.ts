@@ -1,15 +1,7 @@
 import { parseServerNames } from '@shared/server-names';
 import { combinedServer, SERVERS, type ServerId } from '@/servers/catalog';
-import type { ServeOptions } from '@/servers/host/server-definition';
 import { serveStdio } from '@/servers/host/stdio';
-
-export interface ServeFlags extends ServeOptions {
-  servers?: string;
-  transport?: 'stdio' | 'http';
-  host?: string;
-  port?: number;
-  allowOrigin?: string[];
-}
+import type { ServeFlags } from './serve-flags';
 
 export async function serve(server: ServerId, flags: ServeFlags): Promise<void> {
   const definition = flags.servers === undefined ? SERVERS[server] : combinedServer(parseServerNames(flags.servers));

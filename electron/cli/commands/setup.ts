@@ -14,8 +14,8 @@ import { clientStatus, clientStatuses } from '@/clients/status';
 import { readSettings } from '@/platform/config/settings';
 import { workspaceFolder } from '@/platform/config/workspaces';
 import { enclosingProject } from '@/platform/project-files/project-roots';
-import { print, printError } from '../output';
-import { confirm } from '../prompt';
+import { print, printError } from '../terminal/output';
+import { confirm } from '../terminal/prompt';
 import { describePreview, requireSqlite } from './client-changes';
 
 interface SetupOptions {

@@ -1,9 +1,9 @@
 import { acceptRiskyValues, riskyValues } from '@/platform/config/config-trust';
 import { PROJECT_CONFIG_NAME, readProjectConfig } from '@/platform/config/project-config';
 import { projectFolder } from '@/platform/project-files/project-roots';
-import { print } from '../output';
-import { confirm } from '../prompt';
-import { refuseAgents } from '../user-only';
+import { print } from '../terminal/output';
+import { confirm } from '../terminal/prompt';
+import { refuseAgents } from '../terminal/user-only';
 
 export async function trust({ yes }: { yes?: boolean }): Promise<void> {
   refuseAgents();

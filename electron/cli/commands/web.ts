@@ -9,9 +9,9 @@ import {
   removeBraveKey,
   type SearchChoice,
 } from '@/platform/config/web-settings';
-import { print, printJson } from '../output';
-import { confirmKeyRemoval, readKey } from '../read-key';
-import { refuseAgents } from '../user-only';
+import { print, printJson } from '../terminal/output';
+import { confirmKeyRemoval, readKey } from '../terminal/read-key';
+import { refuseAgents } from '../terminal/user-only';
 
 export function status({ json }: { json?: boolean }): void {
   const { allowedOrigins, searxngUrl } = readSettings().web;

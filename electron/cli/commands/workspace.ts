@@ -6,8 +6,8 @@ import { readSettings } from '@/platform/config/settings';
 import { addWorkspace, removeWorkspace, requireWorkspace } from '@/platform/config/workspaces';
 import { WorkspaceTokens } from '@/platform/secrets/workspace-tokens';
 import { forgetSource, sweepDerivedData } from '@/servers/host/derived-data';
-import { print, printJson } from '../output';
-import { refuseAgents } from '../user-only';
+import { print, printJson } from '../terminal/output';
+import { refuseAgents } from '../terminal/user-only';
 
 export async function add(dir: string, options: { access?: AccessLevel }): Promise<void> {
   refuseAgents();

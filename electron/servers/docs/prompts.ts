@@ -2,7 +2,7 @@ import { DeckhandError } from '@shared/errors';
 import { callTool } from '../host/dispatch';
 import { perCaller } from '../host/per-caller';
 import type { Prompt } from '../host/prompts';
-import type { Session } from '../host/session';
+import type { Caller } from '../host/tool';
 
 const EVIDENCE_RESULTS = 8;
 
@@ -48,10 +48,10 @@ const WORKFLOWS: Workflow[] = [
   },
 ];
 
-async function evidenceFor(query: string, session: Session, signal: AbortSignal): Promise<string> {
-  const written = await (await import('./questions/prompt-answer')).answerForPrompt(query, session, signal);
+async function evidenceFor(query: string, caller: Caller, signal: AbortSignal): Promise<string> {
+  const written = await (await import('./questions/prompt-answer')).answerForPrompt(query, caller.session, signal);
   if (written) return written;
-  const answer = await callTool(session, 'semantic_search', { query, limit: EVIDENCE_RESULTS }, signal);
+  const answer = await callTool(caller, 'semantic_search', { query, limit: EVIDENCE_RESULTS }, signal);
   if (!answer.ok) return `The search gave no leads: ${answer.error.message} ${answer.error.action}`;
   const { results } = answer as { results?: { source: string; startLine: number; snippet: string }[] };
   const leads = results?.map(({ source, startLine, snippet }) => `- ${source}:${startLine} ${JSON.stringify(snippet)}`);
@@ -71,8 +71,8 @@ function toPrompt({ documents, branches, ...listed }: Workflow): Prompt {
       { name: 'focus', description: 'A module, file or library to concentrate on.' },
       { name: 'question', description: 'What you want to know.' },
     ],
-    async write({ branch: requested, focus, question }, session, signal) {
-      const branch = requested?.trim().toLowerCase() || chosenBranches(session).get(listed.name);
+    async write({ branch: requested, focus, question }, caller, signal) {
+      const branch = requested?.trim().toLowerCase() || chosenBranches(caller.session).get(listed.name);
       if (!branch) {
         const choices = names.map((name) => `- ${name}: ${branches[name]}`).join('\n');
         const then = question ? `Then answer this, citing path:line: ${question}` : 'Then ask what I want to know.';
@@ -85,12 +85,12 @@ function toPrompt({ documents, branches, ...listed }: Workflow): Prompt {
           `Use one of: ${names.join(', ')}.`,
         );
       }
-      chosenBranches(session).set(listed.name, branch);
+      chosenBranches(caller.session).set(listed.name, branch);
       const task = `Explain ${branches[branch]}${focus ? `, concentrating on ${focus}` : ''}.`;
       return [
         task,
         question ? `My question: ${question}` : 'First ask me what question I want answered.',
-        ...(question ? [await evidenceFor(`${focus ?? ''} ${question}`.slice(0, 2000), session, signal)] : []),
+        ...(question ? [await evidenceFor(`${focus ?? ''} ${question}`.slice(0, 2000), caller, signal)] : []),
         `Background: ${documents.map((id) => `handover://docs/${id}`).join(', ')}.`,
         'Read the code before you rely on it, cite each claim as path:line, say what you could not confirm, and end with next steps.',
       ].join('\n\n');

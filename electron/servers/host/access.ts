@@ -1,7 +1,7 @@
 import type { Approval } from '@shared/access';
 import { DeckhandError } from '@shared/errors';
-import type { Asking } from './approvals/request';
 import { chooseWorkspace } from './choose-workspace';
+import type { Asking } from './request-approval';
 import type { Workspace } from './session';
 import type { Intent, Tool, ToolContext } from './tool';
 
@@ -45,7 +45,7 @@ export async function authorize(
 
   const { session, signal } = context;
   const { root } = workspace;
-  const { requestApproval } = await import('./approvals/request');
+  const { requestApproval } = await import('./request-approval');
   const action = { root, tool: tool.name, detail, reveals: !changes };
   const approval = await requestApproval(action, { ...asking, session, signal });
   // The user may have lowered the level, or removed the workspace, while the question was open.

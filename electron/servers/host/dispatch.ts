@@ -8,8 +8,8 @@ import { chooseWorkspace } from './choose-workspace';
 import { findTool } from './find-tool';
 import { intentOf, withSecretsMasked } from './masked-answers';
 import { NO_PROGRESS, type Progress } from './progress';
-import type { Session, Workspace } from './session';
-import type { Intent, Tool, ToolContext, ToolResult } from './tool';
+import type { Workspace } from './session';
+import type { Caller, Intent, Tool, ToolContext, ToolResult } from './tool';
 import { parseArguments } from './tool-arguments';
 import { isSwitchedOffAnywhere, switchedOff } from './tool-switches';
 import { worktreeNote } from './worktree-note';
@@ -24,8 +24,7 @@ export interface Requester {
   onShortfall?(shortfall: Shortfall): void;
 }
 
-interface Route extends Requester {
-  session: Session;
+interface Route extends Caller, Requester {
   signal: AbortSignal;
   /** The tools that passed the call on. */
   through: Tool[];
@@ -50,7 +49,7 @@ function shortfallOf(error: unknown): Shortfall {
 
 /** The one path that every tool call takes: validate, check access, run, record. */
 async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promise<ToolResult> {
-  const { session, signal, progress, through } = route;
+  const { session, catalog, signal, progress, through } = route;
   const call = new RunningCall({
     client: session.client.name(),
     caller: session.id,
@@ -90,6 +89,7 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
 
   const context: ToolContext = {
     session,
+    catalog,
     signal,
     progress: progress.report,
     workspace: () => (workspace ??= findWorkspace()),
@@ -135,15 +135,18 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
 
 /** Calls a tool by name. Never throws: a failure is an answer too. */
 export async function callTool(
-  session: Session,
+  { session, catalog }: Caller,
   name: string,
   rawArguments: unknown,
   signal: AbortSignal,
   requester: Requester = { progress: NO_PROGRESS },
 ): Promise<{ ok: true } | Failure> {
   try {
-    const tool = await findTool(session.definition, name);
-    return { ok: true, ...(await dispatch({ ...requester, session, signal, through: [] }, tool, rawArguments)) };
+    const tool = await findTool(catalog, name);
+    return {
+      ok: true,
+      ...(await dispatch({ ...requester, session, catalog, signal, through: [] }, tool, rawArguments)),
+    };
   } catch (error) {
     return failure(error);
   }

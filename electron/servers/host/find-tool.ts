@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import { DeckhandError } from '@shared/errors';
 import { nearestName } from '@shared/nearest-name';
-import { publishedTools, routedTools, type ServerDefinition } from './server-definition';
-import type { Tool } from './tool';
+import { publishedTools, routedTools } from './server-definition';
+import type { Tool, ToolCatalog } from './tool';
 
 /** Models often repeat the prefix under which their client shows a tool. */
 const CLIENT_PREFIX = /^(functions\.)?(mcp__[\w-]+?__|handy_coder_)?/;
@@ -19,11 +19,11 @@ async function nearestTool(name: string, tools: Tool[]): Promise<string | undefi
 }
 
 /** Finds a published or routed tool. Loads the routed ones only if it has to. */
-export async function findTool(definition: ServerDefinition, requestedName: string): Promise<Tool> {
+export async function findTool(catalog: ToolCatalog, requestedName: string): Promise<Tool> {
   const name = requestedName.trim().replace(CLIENT_PREFIX, '');
   const known: Tool[] = [];
   for (const load of [publishedTools, routedTools]) {
-    const tools = await load(definition, name);
+    const tools = await load(catalog, name);
     const tool = tools.find((candidate) => candidate.name === name);
     if (tool) return tool;
     known.push(...tools);

@@ -15,8 +15,8 @@ import { VERSION } from '@shared/version';
 import { clientPeer } from './client-peer';
 import { imagesOf } from './images';
 import { ProtocolServer } from './protocol-server';
-import { publishedTools, type ServeOptions, type ServerDefinition } from './server-definition';
-import type { Session } from './session';
+import { promptsOf, publishedTools, type ServerDefinition } from './server-definition';
+import type { ServeOptions, Session } from './session';
 import { describeTool } from './tool-schema';
 
 const loadDispatch = lazy(() => import('./dispatch'));
@@ -50,6 +50,7 @@ export function createMcpServer(
     closed: closing.signal,
     inputEnded,
   };
+  const caller = { session, catalog: definition };
   server.onclose = () => closing.abort();
 
   server.answer(ListToolsRequestSchema, async () => ({ tools: (await publishedTools(definition)).map(describeTool) }));
@@ -57,7 +58,7 @@ export function createMcpServer(
     const { callTool } = await loadDispatch();
     const { _meta: asked } = params;
     let meta: Record<string, unknown> | undefined;
-    const answer = await callTool(session, params.name, params.arguments, signal, {
+    const answer = await callTool(caller, params.name, params.arguments, signal, {
       ...line,
       onShortfall({ code, message }) {
         if (asked?.[SHORTFALL_KEY]) meta = { [SHORTFALL_KEY]: { code, message } };
@@ -82,9 +83,9 @@ export function createMcpServer(
     server.answer(UnsubscribeRequestSchema, async ({ params }) => (await resources()).unsubscribe(params.uri));
   }
   if (hasPrompts) {
-    server.answer(ListPromptsRequestSchema, async () => (await loadPrompts()).listPrompts(session));
+    server.answer(ListPromptsRequestSchema, async () => (await loadPrompts()).listPrompts(await promptsOf(definition)));
     server.answer(GetPromptRequestSchema, async ({ params }, { signal }) =>
-      (await loadPrompts()).getPrompt(session, params, signal),
+      (await loadPrompts()).getPrompt(await promptsOf(definition), params, caller, signal),
     );
   }
 

@@ -1,6 +1,6 @@
 import { describeError } from '@shared/errors';
 import { INTERNAL_ERROR, INVALID_PARAMS, protocolError } from './protocol-error';
-import type { Session } from './session';
+import type { Caller } from './tool';
 
 export interface Prompt {
   name: string;
@@ -9,23 +9,19 @@ export interface Prompt {
   /** All optional. */
   arguments: { name: string; description: string }[];
   /** The message that the client sends to its model. */
-  write(values: Record<string, string | undefined>, session: Session, signal: AbortSignal): Promise<string>;
+  write(values: Record<string, string | undefined>, caller: Caller, signal: AbortSignal): Promise<string>;
 }
 
-async function promptsOf({ definition }: Session): Promise<Prompt[]> {
-  return (await Promise.all(definition.parts.map(async (part) => (await part.prompts?.()) ?? []))).flat();
-}
-
-export async function listPrompts(session: Session) {
-  return { prompts: (await promptsOf(session)).map(({ write: _write, ...listed }) => listed) };
+export function listPrompts(prompts: Prompt[]) {
+  return { prompts: prompts.map(({ write: _write, ...listed }) => listed) };
 }
 
 export async function getPrompt(
-  session: Session,
+  prompts: Prompt[],
   request: { name: string; arguments?: Record<string, string> },
+  caller: Caller,
   signal: AbortSignal,
 ) {
-  const prompts = await promptsOf(session);
   const prompt = prompts.find(({ name }) => name === request.name);
   if (!prompt) {
     throw protocolError(INVALID_PARAMS, {
@@ -34,7 +30,7 @@ export async function getPrompt(
       action: `Use one of: ${prompts.map(({ name }) => name).join(', ')}.`,
     });
   }
-  const text = await prompt.write(request.arguments ?? {}, session, signal).catch((error: unknown) => {
+  const text = await prompt.write(request.arguments ?? {}, caller, signal).catch((error: unknown) => {
     const info = describeError(error);
     throw protocolError(info.code === 'MCP_PROMPT_INVALID_INPUT' ? INVALID_PARAMS : INTERNAL_ERROR, info);
   });

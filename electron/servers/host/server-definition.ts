@@ -1,39 +1,29 @@
-import type { AccessLevel } from '@shared/access';
 import type { Prompt } from './prompts';
 import type { ResourceSource } from './resources';
-import type { Tool } from './tool';
+import type { ServerTraits } from './session';
+import type { Tool, ToolCatalog, ToolSource } from './tool';
 
-/** One server's share of an endpoint. Tools load on first use, which keeps `initialize` fast. */
-export interface ServerPart {
+/** One server's share of an endpoint. */
+export interface ServerPart extends ToolSource {
   instructions?: string;
-  /** Published by `tools/list`. */
-  tools(): Promise<Tool[]>;
-  /** Reached through the router. Given the name of one, it may leave others unloaded. */
-  routedTools?(wanted?: string): Promise<Tool[]>;
   resources?(): Promise<ResourceSource>;
   prompts?(): Promise<Prompt[]>;
 }
 
-export interface ServerDefinition {
-  name: string;
+export interface ServerDefinition extends ServerTraits {
   parts: ServerPart[];
-  /** The access level in a project that was never added as a workspace. */
-  unaddedAccess: AccessLevel;
   /** Whether HTTP on loopback may run without a bearer token. */
   tokenOptional?: boolean;
-  /** Whether the folder the server starts in is its root, even inside a larger repository. */
-  rootIsWorkingFolder?: boolean;
 }
 
-export interface ServeOptions {
-  root?: string;
-  shell?: string;
-}
-
-export async function publishedTools({ parts }: ServerDefinition): Promise<Tool[]> {
+export async function publishedTools({ parts }: ToolCatalog): Promise<Tool[]> {
   return (await Promise.all(parts.map((part) => part.tools()))).flat();
 }
 
-export async function routedTools({ parts }: ServerDefinition, wanted?: string): Promise<Tool[]> {
+export async function routedTools({ parts }: ToolCatalog, wanted?: string): Promise<Tool[]> {
   return (await Promise.all(parts.map(async (part) => (await part.routedTools?.(wanted)) ?? []))).flat();
+}
+
+export async function promptsOf({ parts }: ServerDefinition): Promise<Prompt[]> {
+  return (await Promise.all(parts.map(async (part) => (await part.prompts?.()) ?? []))).flat();
 }

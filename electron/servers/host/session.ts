@@ -1,6 +1,19 @@
 import type { AccessLevel } from '@shared/access';
 import type { Sampler } from '@/models/language/types';
-import type { ServeOptions, ServerDefinition } from './server-definition';
+
+/** What sets a server apart, other than what it offers. */
+export interface ServerTraits {
+  name: string;
+  /** The access level in a project that was never added as a workspace. */
+  unaddedAccess: AccessLevel;
+  /** Whether the folder the server starts in is its root, even inside a larger repository. */
+  rootIsWorkingFolder?: boolean;
+}
+
+export interface ServeOptions {
+  root?: string;
+  shell?: string;
+}
 
 export interface Workspace {
   /** A real path. */
@@ -29,7 +42,7 @@ export interface ClientPeer {
 export interface Session {
   /** Tells this caller from every other, also from a second window of the same client. */
   id: string;
-  definition: ServerDefinition;
+  definition: ServerTraits;
   options: ServeOptions;
   client: ClientPeer;
   /** Aborts when the connection ends. */

@@ -2,7 +2,8 @@ import { Console } from 'node:console';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { onStopSignal } from '@/platform/processes/children';
 import { createMcpServer } from './mcp-server';
-import type { ServeOptions, ServerDefinition } from './server-definition';
+import type { ServerDefinition } from './server-definition';
+import type { ServeOptions } from './session';
 import { stdioTransport } from './stdio-transport';
 
 /** How long requests already received may take after stdin has closed. */

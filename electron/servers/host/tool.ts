@@ -26,8 +26,25 @@ export interface Availability {
 
 export type ToolResult = object;
 
-export interface ToolContext {
+/** Tools load on first use, which keeps `initialize` fast. */
+export interface ToolSource {
+  /** Published by `tools/list`. */
+  tools(): Promise<Tool[]>;
+  /** Reached through the router. Given the name of one, it may leave others unloaded. */
+  routedTools?(wanted?: string): Promise<Tool[]>;
+}
+
+export interface ToolCatalog {
+  parts: ToolSource[];
+}
+
+/** A connection, and the tools that it can reach. */
+export interface Caller {
   session: Session;
+  catalog: ToolCatalog;
+}
+
+export interface ToolContext extends Caller {
   signal: AbortSignal;
   /** The workspace of this call. Throws, saying how to choose one, if there is none. */
   workspace(): Promise<Workspace>;

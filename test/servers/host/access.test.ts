@@ -26,13 +26,13 @@ test.each([
   const part = { instructions: '', tools: async () => [invokeTool], routedTools: async () => routed };
   const { signal } = new AbortController();
   const session: any = {
-    definition: { name: 'test', parts: [part], unaddedAccess: 'read' },
+    definition: { name: 'test', unaddedAccess: 'read' },
     options: { root },
     client: { name: () => 'test', roots: async () => [], choose: async () => undefined },
     closed: signal,
   };
   const answers = await Promise.all(
-    EFFECTS.map((tool_name) => callTool(session, 'invoke_tool', { tool_name }, signal)),
+    EFFECTS.map((tool_name) => callTool({ session, catalog: { parts: [part] } }, 'invoke_tool', { tool_name }, signal)),
   );
   expect(answers.map((answer) => (answer.ok ? 'ran' : answer.error.code))).toEqual(expected);
 });

@@ -7,8 +7,8 @@ import { addWorkspace } from '@/platform/config/workspaces';
 import { dataFolder } from '@/platform/files/paths';
 import { describeChange, undoChange } from '@/servers/coder/changes/undo';
 import { answerApproval, isInboxOpen, listPendingApprovals, openInbox } from '@/servers/host/approvals/inbox';
-import { requestApproval } from '@/servers/host/approvals/request';
 import { listRules, revokeRule } from '@/servers/host/approvals/rules';
+import { requestApproval } from '@/servers/host/request-approval';
 import { connectHttp, connectStdio, newClient } from '../../support/mcp';
 import { git, sandbox, writeFiles } from '../../support/sandbox';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { toolHandlers } from '@/panel/tools/handlers.child';
 import { answerApproval, listPendingApprovals, openInbox } from '@/servers/host/approvals/inbox';
-import { requestApproval } from '@/servers/host/approvals/request';
+import { requestApproval } from '@/servers/host/request-approval';
 import { INITIALIZE, postMcp } from '../../support/http';
 import { onPosix } from '../../support/systems';
 import { nextRequest, storedBytes, watched } from './support';

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, onTestFinished, test } from 'vitest';
@@ -79,17 +81,21 @@ test('a call that outlives its connection leaves no state', () => {
 
 test("over HTTP, a caller's commands are its own and end with it", async () => {
   const box = sandbox();
-  const cwd = box.repository({ 'wait.cjs': 'console.log(`pid ${process.pid}`); setTimeout(() => {}, 60_000);' });
+  const cwd = box.repository({
+    'wait.cjs': "require('fs').writeFileSync(process.argv[2], `${process.pid}`); setTimeout(() => {}, 60_000);",
+  });
   const token = 'a-token-for-this-test';
   const command = ['handy-coder-mcp', '--transport', 'http', '--port', '0'];
   const { output } = box.start(command, { cwd, env: { HANDOVER_AUTH_TOKEN: token } });
   await expect.poll(() => output.stderr).toContain('Ready:');
-  async function callerWithCommand() {
+  async function callerWithCommand(name: string) {
     const agent = await connectHttp(/Endpoint: (.*)/.exec(output.stderr)![1], token);
-    const started = await agent.invoke('terminal_exec', { command: 'node wait.cjs', background: true, wait_for: 'pid \\d+\\n' });
-    return { ...agent, pid: Number(/pid (\d+)/.exec(started.stdout)![1]) };
+    await agent.invoke('terminal_exec', { command: `node wait.cjs ${name}`, background: true });
+    const written = () => readFileSync(join(cwd, name), 'utf8');
+    await expect.poll(written).toMatch(/\d/);
+    return { ...agent, pid: Number(written()) };
   }
-  const [leaving, staying] = [await callerWithCommand(), await callerWithCommand()];
+  const [leaving, staying] = [await callerWithCommand('one'), await callerWithCommand('two')];
   await (leaving.client.transport as any).terminateSession();
   await expect.poll(() => isRunning(leaving.pid)).toBe(false);
   expect(isRunning(staying.pid)).toBe(true);

@@ -3,7 +3,7 @@ import { DeckhandError } from '@shared/errors';
 import type { Project } from '@shared/memory';
 import { expandHome } from '@/platform/files/paths';
 import { type Checkout, identify, locate } from '@/servers/memory/checkout';
-import { print, printJson } from '../../output';
+import { print, printJson } from '../../terminal/output';
 
 export interface CommonOptions {
   path?: string;

@@ -4,7 +4,7 @@ import { eraseHandoff, purgeProject } from '@/servers/memory/erase';
 import { requireProject } from '@/servers/memory/projects';
 import { memoryStats } from '@/servers/memory/stats';
 import { requireHandoff } from '@/servers/memory/timeline';
-import { confirm } from '../../prompt';
+import { confirm } from '../../terminal/prompt';
 import { answer, type CommonOptions, storedProject } from './common';
 import { handoffView } from './views';
 

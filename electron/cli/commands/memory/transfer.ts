@@ -4,7 +4,7 @@ import { plural } from '@shared/plural';
 import { listProjects } from '@/servers/memory/projects';
 import { exportText, exportToFile } from '@/servers/memory/transfer/export';
 import type { ImportOptions } from '@/servers/memory/transfer/import';
-import { standardOutput } from '../../output';
+import { standardOutput } from '../../terminal/output';
 import { absolute, answer, type CommonOptions, storedProject } from './common';
 
 export async function exportMemory(options: CommonOptions & { all?: boolean; output?: string }): Promise<void> {

@@ -95,7 +95,7 @@ async function planFile(
 /** A formatter is project code with an access check of its own. The file is written whatever becomes of it. */
 async function polish(path: string, context: ToolContext): Promise<object> {
   try {
-    return await context.dispatch(await findTool(context.session.definition, 'code_polish'), { path });
+    return await context.dispatch(await findTool(context.catalog, 'code_polish'), { path });
   } catch (error) {
     return failure(error);
   }

@@ -12,12 +12,9 @@ export const discoverTools = defineTool({
   description: 'Find workspace tools by what you want to do. Returns their input schemas.',
   input: z.object({ query: z.string().max(1000), limit: z.int().default(MAX_RESULTS) }),
   effect: 'read',
-  async run({ query, limit }, { session, workspace }) {
-    const [catalog, { rankTools }] = await Promise.all([
-      routedTools(session.definition),
-      import('../../host/rank-tools'),
-    ]);
-    const matches = rankTools(catalog, query);
+  async run({ query, limit }, { catalog, workspace }) {
+    const [routed, { rankTools }] = await Promise.all([routedTools(catalog), import('../../host/rank-tools')]);
+    const matches = rankTools(routed, query);
     const anyOff = matches.slice(0, MAX_RESULTS).some(({ name }) => isSwitchedOffAnywhere(name));
     const root = anyOff ? (await workspace().catch(() => undefined))?.root : undefined;
     const ranked = anyOff ? matches.filter(({ name }) => !switchedOff(name, root)) : matches;
@@ -27,7 +24,7 @@ export const discoverTools = defineTool({
       call_with: invokerOf(tool),
       inputSchema: inputSchemaOf(tool),
     }));
-    const hint = `Pass one of these to get_tool_details: ${catalog.map(({ name }) => name).join(', ')}.`;
+    const hint = `Pass one of these to get_tool_details: ${routed.map(({ name }) => name).join(', ')}.`;
     return { tools, count: tools.length, hint: ranked.length === 0 ? hint : undefined };
   },
 });

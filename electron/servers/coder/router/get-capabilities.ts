@@ -29,7 +29,7 @@ export const getCapabilities = defineTool({
   async run(_input, context) {
     const workspace = await context.workspace();
     const { root, access } = workspace;
-    const tools = await routedTools(context.session.definition);
+    const tools = await routedTools(context.catalog);
     const states = tools.map(async (tool) => [tool.name, await stateOf(tool, workspace, context.session)]);
     const raising = ` The user can change that in the Deckhand panel, or with \`deckhand workspace add "${root}" --access ${access === 'read' ? 'ask' : 'full'}\`.`;
     return {

@@ -28,8 +28,8 @@ export const getToolDetails = defineTool({
   description: "Get one tool's arguments in full, with defaults, limits and an example.",
   input: z.object({ tool_name: z.string() }),
   effect: 'read',
-  async run({ tool_name }, { session }) {
-    const tool = await findTool(session.definition, tool_name);
+  async run({ tool_name }, { catalog }) {
+    const tool = await findTool(catalog, tool_name);
     const { name, description, example } = tool;
     return {
       tool_name: name,

@@ -10,7 +10,7 @@ export const invokeTool = defineTool({
   input: z.object({ tool_name: z.string(), arguments: z.record(z.string(), z.unknown()).optional() }),
   effect: 'delegate',
   async run(input, context) {
-    const tool = await findTool(context.session.definition, input.tool_name);
+    const tool = await findTool(context.catalog, input.tool_name);
     if (tool.effect === 'delegate') {
       throw new DeckhandError('invalid_arguments', `${tool.name} cannot be invoked by name.`, 'Name the tool to run.');
     }

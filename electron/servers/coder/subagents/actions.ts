@@ -8,7 +8,7 @@ import { waitUntil } from '../../host/wait-until';
 import { subagentModel } from './backend';
 import { instructionsFor } from './loop';
 import { ROLES } from './roles';
-import type { SubagentInput } from './subagent-manage';
+import type { SubagentInput } from './subagent-input';
 import { recentTasks, requireTask, type Task } from './task-store';
 import { acceptReport, type Assignment, COOPERATIVE, startCooperative, startWithModel } from './tasks';
 import { toolsOfRole } from './toolbox';
@@ -62,7 +62,7 @@ async function resultOf(
 }
 
 const run: Action = async (input, root, context) => {
-  const { session, signal } = context;
+  const { session, catalog, signal } = context;
   const roleName = required(input, 'role');
   const role = ROLES[roleName];
   const brief = [
@@ -74,7 +74,7 @@ const run: Action = async (input, root, context) => {
     .join('\n\n');
   const isStrict = input.strict_verification || input.verification_policy === 'strict';
   const policy = isStrict ? 'strict' : input.verify_workspace_claims ? 'report' : undefined;
-  const assignment: Assignment = { root, session, role: roleName, brief, policy };
+  const assignment: Assignment = { root, session, catalog, role: roleName, brief, policy };
   if (role.writes) await context.authorize({ effect: 'edit' });
 
   const model = await subagentModel(root, session, input.model);
@@ -83,7 +83,7 @@ const run: Action = async (input, root, context) => {
       ...describeTask(requireTask(root, startCooperative(assignment).id)),
       reason: model.missing,
       instructions: instructionsFor(role),
-      allowed_tools: (await toolsOfRole(session, role)).map(({ name }) => name),
+      allowed_tools: (await toolsOfRole(catalog, role)).map(({ name }) => name),
       budget: role.budget,
       next: 'Do the task yourself with those tools only, then call action complete with this task_id and your report as result.',
     };

@@ -1,37 +1,6 @@
-import * as z from 'zod';
 import { describeError } from '@shared/errors';
 import { defineTool } from '../../host/tool';
-import { ROLE_NAMES } from './roles';
-
-const text = (max: number) => z.string().trim().max(max).optional();
-
-const input = z.object({
-  action: z.enum(['run', 'status', 'result', 'cancel', 'complete']),
-  role: z
-    .enum(ROLE_NAMES)
-    .optional()
-    .describe(
-      'generalist and explorer read; reviewer also runs checks; planner writes files; coder does both; committer uses git',
-    ),
-  task: text(50_000).describe('run: what to do. The subagent knows nothing of your conversation'),
-  context: text(100_000).describe('run: what it should know'),
-  deliverable: text(10_000).describe('run: what the report should hold'),
-  model: text(200).describe("run: another model of the user's provider"),
-  wait: z.boolean().default(true).describe('run, result: wait up to 50 s for the report'),
-  verify_workspace_claims: z.boolean().default(false).describe('run: check the files and lines that the report cites'),
-  verification_policy: z
-    .enum(['report', 'strict'])
-    .default('report')
-    .describe('strict fails the task on a wrong citation'),
-  strict_verification: z.boolean().default(false).describe('The same as verification_policy strict'),
-  task_id: text(100).describe('From run. Without it, status lists the recent tasks'),
-  offset: z.int().min(0).default(0).describe('result: the final_next_offset of the previous answer'),
-  result: text(100_000).describe('complete: your report on a task that was delegated_to_host'),
-  confirm: z.boolean().default(false).describe('cancel: must be true'),
-  reason: text(2000).describe('cancel: why'),
-});
-
-export type SubagentInput = z.output<typeof input>;
+import { subagentInput } from './subagent-input';
 
 export const subagentManage = defineTool({
   name: 'subagent_manage',
@@ -48,7 +17,7 @@ export const subagentManage = defineTool({
     'explore',
     'spawn',
   ],
-  input,
+  input: subagentInput,
   example: { action: 'run', role: 'explorer', task: 'Find where invoices are rounded.' },
   // Each call that a subagent makes is checked in its turn.
   effect: 'record',

@@ -32,7 +32,12 @@ const database = sharedDatabase('subagents.db', {
 
 export function addTask({ id, root }: Job, details: TaskDetails): void {
   sql(database(), 'DELETE FROM tasks WHERE at < ?').run(Date.now() - RETENTION_MS);
-  sql(database(), 'INSERT INTO tasks (id, root, at, details) VALUES (?, ?, ?, ?)').run(id, root, Date.now(), JSON.stringify(details));
+  sql(database(), 'INSERT INTO tasks (id, root, at, details) VALUES (?, ?, ?, ?)').run(
+    id,
+    root,
+    Date.now(),
+    JSON.stringify(details),
+  );
 }
 
 export function updateTask(id: string, details: Partial<TaskDetails>): void {

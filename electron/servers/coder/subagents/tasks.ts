@@ -8,7 +8,7 @@ import type { LanguageModel } from '@/models/language/types';
 import { oneLine } from '@/platform/text/strings';
 import { findJob } from '../../host/jobs/job-store';
 import { type JobContext, startJob } from '../../host/jobs/start-job';
-import type { Session } from '../../host/session';
+import type { Caller } from '../../host/tool';
 import { verifyClaims } from './claims';
 import { runLoop } from './loop';
 import { ROLES } from './roles';
@@ -18,9 +18,8 @@ import { openToolbox } from './toolbox';
 export const COOPERATIVE = 'cooperative';
 const MAX_RUNNING = 8;
 
-export interface Assignment extends Pick<TaskDetails, 'role' | 'policy'> {
+export interface Assignment extends Caller, Pick<TaskDetails, 'role' | 'policy'> {
   root: string;
-  session: Session;
   brief: string;
 }
 
@@ -98,11 +97,11 @@ function startTask(
 }
 
 export function startWithModel(assignment: Assignment, model: LanguageModel): Job {
-  const { root, session, policy } = assignment;
+  const { root, policy } = assignment;
   const role = ROLES[assignment.role];
   const brief = maskSecrets(assignment.brief).text;
   return startTask(assignment, model.label, async (job, { progress, log }, signal) => {
-    const toolbox = await openToolbox(session, root, assignment.role, role, signal);
+    const toolbox = await openToolbox(assignment, root, assignment.role, role, signal);
     const report = await runLoop(brief, {
       model,
       role,

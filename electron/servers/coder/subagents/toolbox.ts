@@ -3,7 +3,7 @@ import type { ModelTool } from '@/models/language/types';
 import { callTool } from '../../host/dispatch';
 import { publishedTools, routedTools } from '../../host/server-definition';
 import type { Session } from '../../host/session';
-import type { Tool } from '../../host/tool';
+import type { Caller, Tool, ToolCatalog } from '../../host/tool';
 import { inputSchemaOf } from '../../host/tool-schema';
 import type { Role } from './roles';
 
@@ -19,14 +19,14 @@ export interface Toolbox {
   call(name: string, input: unknown): Promise<ToolOutcome>;
 }
 
-export async function toolsOfRole({ definition }: Session, role: Role): Promise<Tool[]> {
-  const all = [...(await publishedTools(definition)), ...(await routedTools(definition))];
+export async function toolsOfRole(catalog: ToolCatalog, role: Role): Promise<Tool[]> {
+  const all = [...(await publishedTools(catalog)), ...(await routedTools(catalog))];
   return all.filter(({ name }) => role.tools.includes(name));
 }
 
 /** The role's tools, on the path that every call takes. `signal` also ends whatever they started. */
 export async function openToolbox(
-  parent: Session,
+  { session: parent, catalog }: Caller,
   root: string,
   name: string,
   role: Role,
@@ -40,7 +40,7 @@ export async function openToolbox(
     closed: signal,
     alwaysMasked: true,
   };
-  const tools = await toolsOfRole(session, role);
+  const tools = await toolsOfRole(catalog, role);
 
   function refusal(toolName: string, input: unknown): DeckhandError | undefined {
     const tool = tools.find((candidate) => candidate.name === toolName);
@@ -59,7 +59,7 @@ export async function openToolbox(
     tools: tools.map((tool) => ({ name: tool.name, description: tool.description, inputSchema: inputSchemaOf(tool) })),
     async call(toolName, input) {
       const refused = refusal(toolName, input);
-      const answer = refused ? failure(refused) : await callTool(session, toolName, input, signal);
+      const answer = refused ? failure(refused) : await callTool({ session, catalog }, toolName, input, signal);
       const text = JSON.stringify(answer);
       return answer.ok
         ? { text, changeId: (answer as { change_id?: number }).change_id }

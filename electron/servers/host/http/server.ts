@@ -4,7 +4,8 @@ import { baseUrl, type HttpOptions, isLoopbackHost } from '@shared/http-options'
 import { HttpError, requireLoopbackHost, sendJson, statusOf } from '@/platform/net/http-messages';
 import { listen } from '@/platform/net/listen';
 import { createMcpServer } from '../mcp-server';
-import type { ServeOptions, ServerDefinition } from '../server-definition';
+import type { ServerDefinition } from '../server-definition';
+import type { ServeOptions } from '../session';
 import { answerPreflight, applyOriginPolicy, type BearerAuth, METHODS, requireToken } from './guards';
 import { HttpSessions, type SessionLimits } from './sessions';
 

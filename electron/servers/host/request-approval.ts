@@ -4,10 +4,10 @@ import { DeckhandError } from '@shared/errors';
 import { withDeadline } from '@/platform/processes/deadline';
 import { holdMarker } from '@/platform/storage/process-lock';
 import { sql } from '@/platform/storage/sqlite';
-import type { Session } from '../session';
-import { type Action, approvalsDatabase, eraseRequests, withVisibleControls } from './database';
-import { type Answer, isInboxOpen } from './inbox';
-import { addRule, hasRule } from './rules';
+import { type Action, approvalsDatabase, eraseRequests, withVisibleControls } from './approvals/database';
+import { type Answer, isInboxOpen } from './approvals/inbox';
+import { addRule, hasRule } from './approvals/rules';
+import type { Session } from './session';
 
 interface Question extends Action {
   /** The call changes nothing, but shows secrets. That is asked at every level below `full`. */
