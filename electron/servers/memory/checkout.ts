@@ -123,7 +123,7 @@ function freeKey(key: string): void {
 
 function linkRepositories({ repositories }: Lineage, { id }: Project): void {
   for (const { stamp, folder } of repositories) {
-    statement('REPLACE INTO repositories VALUES (?, ?, ?)').run(stamp, id, folder);
+    statement('REPLACE INTO repositories (stamp, project_id, folder) VALUES (?, ?, ?)').run(stamp, id, folder);
   }
 }
 

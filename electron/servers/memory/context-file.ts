@@ -39,7 +39,7 @@ async function write(projectId: number, root: string): Promise<void> {
 export async function renderContextFile(checkout: Checkout): Promise<string> {
   const { id } = writing(() => ensureProject(checkout));
   await write(id, checkout.root);
-  statement('REPLACE INTO context_files VALUES (?, ?)').run(checkout.root, id);
+  statement('REPLACE INTO context_files (root, project_id) VALUES (?, ?)').run(checkout.root, id);
   return contextFile(checkout.root);
 }
 

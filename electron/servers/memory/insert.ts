@@ -24,7 +24,9 @@ export function insertHandoff(handoff: Omit<Handoff, 'id'>, fingerprint: string 
   let position = taken ?? first;
   while (statement('SELECT 1 FROM handoffs WHERE position = ?').get(position)) position += 1;
   const { lastInsertRowid } = statement(
-    `INSERT INTO handoffs VALUES (NULL, @project_id, @position, @created_at, @agent, @based_on, @redactions, @git_branch,
+    `INSERT INTO handoffs (project_id, position, created_at, agent, based_on, redactions, git_branch,
+       git_commit, fingerprint, changed_count, changed_files, stack, summary, next_actions, grams)
+     VALUES (@project_id, @position, @created_at, @agent, @based_on, @redactions, @git_branch,
        @git_commit, @fingerprint, @changed_count, @changed_files, @stack, @summary, @next_actions, @grams)`,
   ).run({
     ...handoff,

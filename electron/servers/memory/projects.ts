@@ -41,13 +41,14 @@ export function listProjects(): ProjectSummary[] {
 }
 
 export function insertProject({ key, name, root }: Pick<Project, 'key' | 'name' | 'root'>): Project {
-  const { lastInsertRowid } = statement('INSERT INTO projects VALUES (NULL, ?, ?, ?, 0)').run(key, name, root);
+  const insert = statement('INSERT INTO projects (key, name, root) VALUES (?, ?, ?)');
+  const { lastInsertRowid } = insert.run(key, name, root);
   return { id: Number(lastInsertRowid), key, name, root, paused: false };
 }
 
 /** Lets an import that still uses `key` find the project. */
 export function rememberFormerKey(key: string, projectId: number): void {
-  statement('REPLACE INTO former_keys VALUES (?, ?)').run(key, projectId);
+  statement('REPLACE INTO former_keys (key, project_id) VALUES (?, ?)').run(key, projectId);
 }
 
 /** Call it inside `writing`. */

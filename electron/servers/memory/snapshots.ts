@@ -28,7 +28,8 @@ export async function takeSnapshot(tree: WorkingTree): Promise<Snapshot> {
 }
 
 export function storeSnapshot(handoffId: number, { root, files }: Snapshot): void {
-  statement('INSERT INTO snapshots VALUES (?, ?, ?)').run(handoffId, root, JSON.stringify(files));
+  const insert = statement('INSERT INTO snapshots (handoff_id, root, files) VALUES (?, ?, ?)');
+  insert.run(handoffId, root, JSON.stringify(files));
 }
 
 /** A handoff has none if it was imported, saved outside a repository, or saved in format 1. */

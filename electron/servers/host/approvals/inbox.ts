@@ -29,7 +29,7 @@ export function openInbox(): Release {
     try {
       if (held && !isMarkerHeld(held.marker)) held = void held.release();
       held ??= holdMarker();
-      sql(approvalsDatabase(), 'INSERT OR IGNORE INTO inboxes VALUES (?)').run(held.marker);
+      sql(approvalsDatabase(), 'INSERT OR IGNORE INTO inboxes (marker) VALUES (?)').run(held.marker);
     } catch {
       // Until it works, agents ask through their clients.
     }
