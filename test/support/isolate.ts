@@ -2,6 +2,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { configureRuntime } from '@/platform/processes/runtime';
+import { projectRoot } from '../../build/aliases.js';
 
 // Deckhand edits client configs, so no test file ever sees the real home folder or the caller's variables.
 const KEPT = /^(PATH|PATHEXT|SYSTEMROOT|COMSPEC|TMPDIR|TEMP|TMP|LANG|NODE_ENV|VITEST.*|DECKHAND_TEST_.*)$/i;
@@ -28,5 +30,8 @@ Object.assign(process.env, {
   // Without this, importing `electron` by mistake would start its download.
   ELECTRON_OVERRIDE_DIST_PATH: scratch,
 });
+
+// Source that a test imports starts the built programs.
+configureRuntime({ programs: join(projectRoot, 'dist', 'node') });
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));

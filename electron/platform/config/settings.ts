@@ -1,4 +1,3 @@
-import { accessSync, constants } from 'node:fs';
 import * as z from 'zod';
 import { ACCESS_LEVELS } from '@shared/access';
 import { DeckhandError, messageOf } from '@shared/errors';
@@ -6,7 +5,7 @@ import { httpOverridesSchema } from '@shared/http-schema';
 import { modelChoiceSchema } from '@shared/model-choice';
 import { THEMES } from '@shared/preferences';
 import { describeIssues } from '@shared/validation';
-import { dataFolder, dataPath, ensurePrivateParent } from '../files/paths';
+import { dataPath } from '../files/paths';
 import { readExactText, withoutBom, writeTextAtomically } from '../files/text-files';
 
 const FORMAT_VERSION = 1;
@@ -92,19 +91,11 @@ export function readSettings(): Readonly<Settings> {
 
 /** Applies `change` under a lock that every Deckhand process respects. */
 export async function updateSettings<Result>(change: (settings: Settings) => Result): Promise<Result> {
-  const path = settingsPath();
-  ensurePrivateParent(path);
-  // The lock would take a read-only folder for a busy one, and wait.
-  accessSync(dataFolder(), constants.W_OK);
-  const { lock } = await import('proper-lockfile');
-  const retries = { retries: 200, minTimeout: 10, maxTimeout: 50, randomize: true };
-  const release = await lock(path, { realpath: false, stale: 5000, retries });
-  try {
-    const settings = parseSettings(readExactText(path));
+  const { withLockInChild } = await import('../processes/lock-in-child');
+  return withLockInChild('settings', () => {
+    const settings = parseSettings(readExactText(settingsPath()));
     const result = change(settings);
-    writeTextAtomically(path, `${JSON.stringify(settings, null, 2)}\n`, 0o600);
+    writeTextAtomically(settingsPath(), `${JSON.stringify(settings, null, 2)}\n`, 0o600);
     return result;
-  } finally {
-    await release();
-  }
+  });
 }

@@ -4,29 +4,48 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { systemCodeOf } from '@shared/errors';
 import { dataPath, ensurePrivateParent } from '../files/paths';
 import type { Database } from './sqlite';
-import { connect } from './sqlite-file';
+import { sqliteLibrary } from './sqlite-library';
+
+// Every lock is SQLite's lock on an empty file. It works wherever Deckhand does, keeps apart the threads of one
+// process as well as processes, and goes when its process or thread ends in any way.
 
 export type Release = () => void;
 
-const heldMarkers = new Set<Database>();
+const MAX_BLOCKED_MS = 15_000;
 
-/**
- * Takes a named lock shared by all Deckhand processes, or returns undefined if it is held.
- * It is SQLite's file lock, which the OS drops when the holder dies, so it never goes stale.
- */
-export function tryLock(name: string): Release | undefined {
-  const path = dataPath('locks', name);
-  ensurePrivateParent(path);
-  const file = connect(path, { timeout: 0 });
+/** A connection that nothing refers to would be closed by the garbage collector, and its lock dropped. */
+const held = new Set<Database>();
+
+function connectTo(name: string, options: { timeout: number; readonly?: boolean }): Database {
+  const Connection = sqliteLibrary();
+  return new Connection(dataPath('locks', name), options);
+}
+
+function take(name: string, mode: 'IMMEDIATE' | 'EXCLUSIVE', timeout: number): Release {
+  ensurePrivateParent(dataPath('locks', name));
+  const file = connectTo(name, { timeout });
   try {
-    file.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
-    return () => file.close();
+    file.exec(`PRAGMA journal_mode = MEMORY; BEGIN ${mode}`);
   } catch (error) {
     file.close();
+    throw error;
+  }
+  held.add(file);
+  return () => void held.delete(file.close());
+}
+
+/** Takes a named lock shared by all Deckhand processes, or returns undefined if it is held. */
+export function tryLock(name: string): Release | undefined {
+  try {
+    return take(name, 'IMMEDIATE', 0);
+  } catch (error) {
     if (systemCodeOf(error) === 'SQLITE_BUSY') return undefined;
     throw error;
   }
 }
+
+/** For a lock that is only ever held for a moment. Blocks the thread, and throws if the holder keeps it. */
+export const takeLockSync = (name: string): Release => take(name, 'IMMEDIATE', MAX_BLOCKED_MS);
 
 /** Runs `work` holding the lock, waiting for it without blocking other calls. */
 export async function withLock<Result>(
@@ -63,16 +82,11 @@ export function tryLockOnce(name: string): Release | undefined {
 /** Shows other processes that this one is alive, until it releases the marker or ends in any way. */
 export function holdMarker(): { marker: string; release: Release } {
   const marker = `marker-${randomUUID()}`;
-  const path = dataPath('locks', marker);
-  ensurePrivateParent(path);
-  const file = connect(path, {});
-  file.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
-  // A connection that nothing refers to would be closed by the garbage collector.
-  heldMarkers.add(file);
+  const release = take(marker, 'EXCLUSIVE', MAX_BLOCKED_MS);
   return {
     marker,
     release() {
-      heldMarkers.delete(file.close());
+      release();
       discardLock(marker);
     },
   };
@@ -82,7 +96,7 @@ export function holdMarker(): { marker: string; release: Release } {
 export function isMarkerHeld(marker: string): boolean {
   let file: Database | undefined;
   try {
-    file = connect(dataPath('locks', marker), { timeout: 0, readonly: true });
+    file = connectTo(marker, { timeout: 0, readonly: true });
     file.pragma('user_version');
     return false;
   } catch (error) {

@@ -1,7 +1,8 @@
 import { closeSync, existsSync, openSync, readFileSync, rmSync, statSync } from 'node:fs';
 import type Sqlite from 'better-sqlite3';
 import { DeckhandError, systemCodeOf } from '@shared/errors';
-import { dataPath, ensurePrivateParent } from '../files/paths';
+import { ensurePrivateParent } from '../files/paths';
+import { takeLockSync } from './process-lock';
 import { sqliteLibrary } from './sqlite-library';
 
 type Database = Sqlite.Database;
@@ -62,17 +63,14 @@ export const inodeOf = (path: string): bigint | undefined =>
 
 /** Deletes a database and its log, unless another process has put a new one in the place of `inode`. */
 export function discardDatabase(path: string, inode: bigint | undefined): void {
-  const lockPath = dataPath('locks', 'discard-database');
-  ensurePrivateParent(lockPath);
-  const lock = connect(lockPath, { timeout: BUSY_TIMEOUT_MS });
+  const release = takeLockSync('discard-database');
   try {
-    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
     if (inodeOf(path) !== inode) return;
     // With no database there, its name is free for another process to take.
     const suffixes = inode === undefined ? ['-wal', '-shm'] : ['-wal', '-shm', ''];
     for (const suffix of suffixes) rmSync(path + suffix, { force: true, maxRetries: 3 });
   } finally {
-    lock.close();
+    release();
   }
 }
 
