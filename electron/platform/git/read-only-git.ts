@@ -3,6 +3,7 @@ import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DeckhandError } from '@shared/errors';
 import { childEnvironment } from '../processes/children';
+import { shortageError } from '../processes/start-failure';
 import { isPlainCheckout } from './git-folder';
 
 const TIMEOUT_MS = 10_000;
@@ -144,7 +145,7 @@ export async function askGit(
       const [cause, action] = error?.killed
         ? ['it did not answer in time', `Run git ${query[start]} in ${folder} once, then try again.`]
         : [error?.message, INSTALL_GIT];
-      reject(new DeckhandError('git_unavailable', `git could not be run: ${cause}`, action));
+      reject(shortageError(error) ?? new DeckhandError('git_unavailable', `git could not be run: ${cause}`, action));
     });
   });
 }

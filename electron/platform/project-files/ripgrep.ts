@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { DeckhandError } from '@shared/errors';
-import { ScanPace } from '../scan-pace';
+import { shortageError } from '../processes/start-failure';
 import { recordSplitter } from '../text/strings';
 import { enclosingProject } from './project-roots';
 
@@ -14,18 +14,6 @@ export interface RipgrepRun {
 export interface Limits {
   timeoutMs?: number;
   signal?: AbortSignal;
-}
-
-const MAX_REMEMBERED_SCANS = 200;
-const paces = new Map<string, ScanPace>();
-
-/** The same for runs that cover the same folders in the same way, whatever they look for. */
-function paceOf(root: string, args: string[]): ScanPace {
-  const scan = [root, ...args.filter((argument) => !/^--(regexp|type-add|ignore-file)=/.test(argument))].join('\0');
-  if (paces.size > MAX_REMEMBERED_SCANS) paces.clear();
-  const pace = paces.get(scan) ?? new ScanPace();
-  paces.set(scan, pace);
-  return pace;
 }
 
 /**
@@ -42,20 +30,20 @@ export async function streamRipgrep(
   const { rgPath } = await import('@vscode/ripgrep');
   // Told not to require git, ripgrep would also obey ignore files above the repository, such as a home folder's `*`.
   const ignoreRules = enclosingProject(root) ? [] : ['--no-require-git', '--no-ignore-parent'];
-  const pace = paceOf(root, args);
-  const threads = pace.wantsOneThread ? ['--threads=1'] : [];
-  const child = spawn(rgPath, ['--no-config', '--path-separator=/', ...threads, ...ignoreRules, ...args], {
+  const child = spawn(rgPath, ['--no-config', '--path-separator=/', ...ignoreRules, ...args], {
     cwd: root,
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: timeoutMs,
     signal,
     windowsHide: true,
   });
-  const startedAt = performance.now();
   let stderr = '';
   let enough = false;
-  child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(0, 16_000)));
   return new Promise((resolve, reject) => {
+    child.on('error', (error) => reject(shortageError(error) ?? error));
+    // A child that could not start has no pipes, and its error is on the way.
+    if (child.pid === undefined) return;
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(0, 16_000)));
     child.stdout.setEncoding('utf8').on('data', (text: string) => {
       try {
         enough ||= onOutput(text) === false;
@@ -65,8 +53,7 @@ export async function streamRipgrep(
       }
       if (enough) child.kill();
     });
-    child.on('error', reject).on('close', (exitCode, exitSignal) => {
-      pace.record(threads.length > 0, performance.now() - startedAt);
+    child.on('close', (exitCode, exitSignal) => {
       if (child.killed) return resolve({ exitCode, stderr, cutShort: enough ? 'enough' : 'time_limit' });
       // What it has printed so far would pass for the whole answer.
       if (exitCode === null || exitCode > 2) return reject(stoppedEarly(exitSignal ?? `status ${exitCode}`));

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { DeckhandError } from '@shared/errors';
 import { inertGit, INSTALL_GIT } from '@/platform/git/read-only-git';
+import { shortageError } from '@/platform/processes/start-failure';
 import { commandEnvironment } from '../commands/environment';
 import { findProgram } from '../commands/programs';
 import { excerpt } from '../reply-size';
@@ -40,7 +41,7 @@ export async function privateGit(
         return reject(new DeckhandError('timeout', `git ${query[0]} ran out of time.`, 'Raise timeout_ms.'));
       const action = 'Read stderr, remove the cause, and try again.';
       const details = { exit_code: error.code, stderr: excerpt(stderr.toString(), 2000) };
-      reject(new DeckhandError('git_failed', `git ${query[0]} failed.`, action, details));
+      reject(shortageError(error) ?? new DeckhandError('git_failed', `git ${query[0]} failed.`, action, details));
     });
     child.stdin?.on('error', () => {}).end(stdin);
   });

@@ -6,6 +6,7 @@ import type { JobProgress } from '@shared/jobs';
 import { fromReply, toReply } from '@shared/reply';
 import { describeExit, exitWithParent, spawnProgram, stopStepwise } from '@/platform/processes/children';
 import type { Program } from '@/platform/processes/runtime';
+import { shortageError } from '@/platform/processes/start-failure';
 import type { JobContext, JobWork } from './start-job';
 
 const STOP_STEP_MS = 50;
@@ -24,7 +25,9 @@ export function inProgram(program: Program): JobWork {
       else outcome = message.outcome;
     });
     cancelled.addEventListener('abort', () => void stopStepwise(child, STOP_STEP_MS));
-    await once(child, 'close');
+    await once(child, 'close').catch((error: unknown) => {
+      throw shortageError(error) ?? error;
+    });
     if (outcome) return fromReply(outcome);
     const message = `The job's process ${describeExit(child)} before it finished.`;
     throw new DeckhandError('JOB_INTERRUPTED', message, 'Start the job again. Earlier results are intact.');
