@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 
 /** The place that one of git's pointer files names, such as a worktree's `.git`. */
 export const followGitLink = (file: string): string =>
@@ -18,24 +18,5 @@ export function findGitDirectory(
   } catch {
     // It has gone, or is a worktree whose main checkout has.
     return undefined;
-  }
-}
-
-/** Section and key names cannot be quoted or split, so a config without these words has no such setting. */
-const UNUSUAL_SETTING = /\[(filter|lfs|hook|include)|worktree/i;
-
-/**
- * Whether `folder` is the top of a main checkout whose config names no filter, hook, work tree or other config.
- * That spares asking git, and starting git is most of a call's time.
- */
-export function isPlainCheckout(folder: string): boolean {
-  const config = join(folder, '.git', 'config');
-  try {
-    // These would lead git to another config, and a delimiter would keep the folder from serving as a ceiling.
-    if (['HEAD', '.git/commondir'].some((name) => existsSync(join(folder, name)))) return false;
-    if (realpathSync.native(folder).includes(delimiter)) return false;
-    return statSync(config).isFile() && !UNUSUAL_SETTING.test(readFileSync(config, 'latin1'));
-  } catch {
-    return false;
   }
 }

@@ -1,12 +1,11 @@
 import { execFile } from 'node:child_process';
-import { realpathSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
 import { childEnvironment } from '../processes/children';
 import { shortageError } from '../processes/start-failure';
-import { isPlainCheckout } from './git-folder';
 
-const TIMEOUT_MS = 10_000;
+export const GIT_TIMEOUT_MS = 10_000;
 const USAGE_ERROR = 129;
 export const INSTALL_GIT = 'Install git 2.30 or later and put it on PATH.';
 
@@ -114,11 +113,10 @@ export async function inertGit(
   base: NodeJS.ProcessEnv,
 ): Promise<{ args: string[]; env: NodeJS.ProcessEnv }> {
   const env: NodeJS.ProcessEnv = { ...gitEnvironment(base), ...NO_FETCHING, LC_ALL: 'C', GIT_INERT: '' };
-  const isPlain = isPlainCheckout(folder);
-  // Should git reject this `.git`, it must not go on to one whose config nobody has read.
-  if (isPlain) env.GIT_CEILING_DIRECTORIES = dirname(realpathSync.native(folder));
+  // Should git reject this checkout's `.git`, it must not answer for the repository around it.
+  if (existsSync(join(folder, '.git', 'config'))) env.GIT_CEILING_DIRECTORIES = dirname(realpathSync.native(folder));
   const isFilterless = FILTERLESS.test(command) || [command, ...args].join() === LIST_INDEX.join();
-  const blanked = isPlain || isFilterless ? [] : await blankedPrograms(folder);
+  const blanked = isFilterless ? [] : await blankedPrograms(folder);
   const options = [
     ...[...INERT_SETTINGS, ...PLAIN_LOG].flatMap(([key, value]) => ['-c', `${key}=${value}`]),
     // `-c` would split a filter's name at its first `=`.
@@ -137,7 +135,7 @@ export async function askGit(
   const { args, env } = await inertGit(folder, query.slice(start), childEnvironment());
   // Windows looks for the program in the working directory first, and ours is often the repository.
   const cwd = process.platform === 'win32' ? dirname(process.execPath) : undefined;
-  const options = { cwd, env, timeout: TIMEOUT_MS, maxBuffer: 256 * 1024 * 1024, windowsHide: true };
+  const options = { cwd, env, timeout: GIT_TIMEOUT_MS, maxBuffer: 256 * 1024 * 1024, windowsHide: true };
   return new Promise((resolve, reject) => {
     execFile('git', [...query.slice(0, start), ...args], options, (error, stdout, stderr) => {
       const code = error ? error.code : 0;

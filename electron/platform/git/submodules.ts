@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { realLocation } from '../files/confine';
-import { trackedIn } from '../project-files/tracked';
 import { findGitDirectory } from './git-folder';
 import { queryGit } from './read-only-git';
+import { trackedIn } from './tracked';
 
 const GIT_AT_ONCE = 8;
 const STATUS = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ancestors, isInside } from '../files/paths';
-import { enclosingProject } from '../project-files/project-roots';
+import { ancestors } from '../files/paths';
+import { askConfigFile } from './config-file';
 import { findGitDirectory, followGitLink } from './git-folder';
 
 /** For files that git or the user may delete at any moment. */
@@ -29,7 +29,7 @@ export function listedWorktrees(gitDirectory: string): string[] {
 }
 
 /** Where the `.git` file of `folder` points, if that is named as a linked worktree's directory is. */
-function claimOf(folder: string): string | undefined {
+export function claimOf(folder: string): string | undefined {
   const link = join(folder, '.git');
   const target = existsSync(link) && ifReadable(() => statSync(link).isFile() && followGitLink(link));
   return target && basename(dirname(target)) === 'worktrees' ? target : undefined;
@@ -51,33 +51,6 @@ export function worktreeHolding(location: string): Worktree | undefined {
 }
 
 export function isBare(gitDirectory: string): boolean {
-  return /^\s*bare\s*=\s*true/im.test(ifReadable(() => readFileSync(join(gitDirectory, 'config'), 'latin1')) ?? '');
-}
-
-/**
- * Whether `folder`, under `root`, is a further checkout of a repository that the project has already.
- * A worktree that is the project's only copy, as beside a bare repository, is not.
- */
-export function isOtherWorktree(root: string, folder: string): boolean {
-  const claim = claimOf(folder);
-  if (!claim) return false;
-  const top = enclosingProject(dirname(folder));
-  const around = top ? findGitDirectory(top) : undefined;
-  // By name, since the paths in both links are wrong once the project has been moved or copied.
-  if (around && existsSync(join(around.gitDirectory, 'worktrees', basename(claim)))) {
-    return around.isWorktree || !isBare(around.gitDirectory);
-  }
-  const gitDirectory = findGitDirectory(folder)?.gitDirectory;
-  if (!gitDirectory || isBare(gitDirectory)) return false;
-  return [root, around?.gitDirectory].some((own) => own && isInside(own, gitDirectory));
-}
-
-/** The other worktree, if any, that `location` lies in. */
-export function otherWorktreeHolding(root: string, location: string): string | undefined {
-  if (!isInside(root, location)) return undefined;
-  for (const folder of ancestors(location)) {
-    if (folder.length <= root.length) break;
-    if (isOtherWorktree(root, folder)) return folder;
-  }
-  return undefined;
+  const query = ['--type=bool', '--get', 'core.bare'];
+  return ifReadable(() => askConfigFile(join(gitDirectory, 'config'), query))?.[0] === 'true';
 }

@@ -2,11 +2,11 @@
 // in submodules and nested repositories too, but none of another worktree.
 import { existsSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { stampAt, trackedIn } from '../git/tracked';
 import { recordSplitter } from '../text/strings';
 import { type Limits, type RipgrepRun, streamRipgrep } from './ripgrep';
 import { foldersOf, keepOut, literalRule, onlyRules, withRules } from './rules';
 import { type Survey, surveyProject, UNCOMPARED } from './survey';
-import { stampAt, trackedIn } from './tracked';
 
 export { GENERATED_FOLDERS } from './rules';
 

@@ -3,11 +3,12 @@ import { join, posix } from 'node:path';
 import { realLocation } from '../files/confine';
 import { ancestors, isInside, relativePosix } from '../files/paths';
 import { findGitDirectory } from '../git/git-folder';
-import { isOtherWorktree, listedWorktrees, worktreeRecords } from '../git/worktrees';
+import { stampAt, type Tracked, trackedIn } from '../git/tracked';
+import { listedWorktrees, worktreeRecords } from '../git/worktrees';
+import { isOtherWorktree } from './other-worktrees';
 import { enclosingProject } from './project-roots';
 import { runRipgrep } from './ripgrep';
 import { foldersOf, GENERATED_FOLDERS, keepOut, onlyRules, withRules } from './rules';
-import { stampAt, type Tracked, trackedIn } from './tracked';
 
 const WALK_LIMIT_MS = 10_000;
 export const UNCOMPARED = 'the look for them ran out of time, or could not write to the temporary folder';

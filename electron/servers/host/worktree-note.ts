@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { expandHome, relativePosix } from '@/platform/files/paths';
-import { otherWorktreeHolding } from '@/platform/git/worktrees';
+import { otherWorktreeHolding } from '@/platform/project-files/other-worktrees';
 
 /** Memory's `project_path` chooses a project, and `exclude_paths` names what a call does not reach. */
 const PATH_ARGUMENT = /^(?!project_|exclude_)(\w+_)?(paths?|glob|files?)$|^(glob_pattern|source|destination|cwd)$/;

@@ -39,6 +39,29 @@ test('a config that git includes is guarded, and so are the hooks that it names'
   ]);
 });
 
+test('the hooks are found however the config spells them, also under a condition that does not hold yet', async () => {
+  const box = sandbox();
+  const root = box.repository({ 'release.gitconfig': '[core] hooksPath = "c#/ho"\\\noks\n[tool]\n  path = src\n' });
+  git(root, 'config', 'includeIf.onbranch:release.path', '../release.gitconfig');
+  const { invoke } = await coder({}, { box, root, access: 'ask' });
+  const create = async (path: string) => (await invoke('create_file', { path })).error?.code;
+  expect([await create('c#/hooks/pre-commit'), await create('src/a.ts')]).toEqual(['approval_required', undefined]);
+  git(root, 'config', 'core.hooksPath', 'src');
+  expect(await create('src/pre-commit')).toBe('approval_required');
+});
+
+test('every edit needs approval while git is missing or cannot read its config', async () => {
+  const box = sandbox();
+  const root = box.repository();
+  const create = async (env = {}) =>
+    (await (await coder({}, { box, root, access: 'ask', env })).invoke('create_file', { path: 'a' })).error?.code;
+  expect(await create({ PATH: box.home })).toBe('approval_required');
+  writeFiles(root, { '.git/config.worktree': '[core\n' });
+  expect(await create()).toBe('approval_required');
+  writeFiles(root, { '.git/config.worktree': '' });
+  expect(await create()).toBeUndefined();
+});
+
 test('a read-only workspace stays so for the agents of the workspace around it', async () => {
   const box = sandbox();
   const root = box.repository({ 'vendor/lib/a.txt': 'a' });

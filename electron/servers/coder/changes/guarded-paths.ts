@@ -1,13 +1,14 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { DeckhandError } from '@shared/errors';
 import { isMove, type Move, type Step } from '@/history/changes/step';
 import { realLocation } from '@/platform/files/confine';
 import { expandHome, isInside } from '@/platform/files/paths';
+import { settingsIn } from '@/platform/git/config-file';
 import { findGitDirectory } from '@/platform/git/git-folder';
 import { installFolder } from '@/platform/processes/runtime';
 import { enclosingProject } from '@/platform/project-files/project-roots';
-import { statIfPresent } from '../file-errors';
 import { hasGuardedName } from './guarded-names';
 import { entryStats, isFolderStep, pathsOf } from './steps';
 
@@ -29,9 +30,12 @@ function linkTargets(root: string, folder: string, depth: number): string[] {
   });
 }
 
-const NAMED_PATH = /^[ \t]*(hooksPath|fsmonitor|path)[ \t]*=[ \t]*"?([^\s"#;][^"#;\r\n]*)/gim;
+const NAMED_PATHS = '^(core\\.(hookspath|fsmonitor)|include(if\\..*)?\\.path)$';
 
-/** The hooks and the monitor that the repository's or the user's git config names, and the files that it includes. */
+/**
+ * The hooks and the monitor that the repository's or the user's git config names, and the files that it includes.
+ * Each file is asked about alone, since an include that is missing or whose condition fails today may count tomorrow.
+ */
 function gitPrograms(root: string): string[] {
   const top = enclosingProject(root) ?? root;
   const { gitDirectory = join(top, '.git'), ownDirectory = gitDirectory } = findGitDirectory(top) ?? {};
@@ -43,10 +47,9 @@ function gitPrograms(root: string): string[] {
   ]);
   const programs: string[] = [];
   for (const file of configs) {
-    const text = statIfPresent(file)?.isFile() ? readFileSync(file, 'utf8') : '';
-    for (const [, key = '', value = ''] of text.matchAll(NAMED_PATH)) {
-      const isInclude = key.toLowerCase() === 'path';
-      const location = realLocation(resolve(isInclude ? dirname(file) : top, expandHome(value.trim())));
+    for (const { key, value } of settingsIn(file, NAMED_PATHS)) {
+      const isInclude = key.startsWith('include');
+      const location = realLocation(resolve(isInclude ? dirname(file) : top, expandHome(value)));
       if (isInclude) configs.add(location);
       else programs.push(location);
     }
@@ -76,14 +79,22 @@ function guardedInside(root: string, { from, path }: Move): string | undefined {
 
 /** The steps that change what something else will run, each with a remark if its own paths do not show why. */
 export function guardedSteps(root: string, steps: Step[]): Map<Step, string> {
-  const locations = guardedLocations(root);
+  const fileSteps = steps.filter((each) => !isFolderStep(each));
+  let locations: string[];
+  try {
+    locations = guardedLocations(root);
+  } catch (error) {
+    if (!(error instanceof DeckhandError && error.code === 'git_unavailable')) throw error;
+    const remark = `Any file could be a git hook, because ${error.message} ${error.action}\n`;
+    return new Map(fileSteps.map((step, index) => [step, index === 0 ? remark : '']));
+  }
   const isGuarded = (path: string, moved: boolean): boolean => {
     const location = join(root, path);
     const reaches = (guarded: string) => isInside(guarded, location) || (moved && isInside(location, guarded));
     return hasGuardedName(path) || locations.some(reaches);
   };
   const guarded = new Map<Step, string>();
-  for (const step of steps.filter((each) => !isFolderStep(each))) {
+  for (const step of fileSteps) {
     if (pathsOf(step).some((path) => isGuarded(path, isMove(step)))) guarded.set(step, '');
     else {
       const inside = isMove(step) && guardedInside(root, step);

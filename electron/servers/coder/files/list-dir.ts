@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
 import { relativePosix } from '@/platform/files/paths';
-import { isOtherWorktree } from '@/platform/git/worktrees';
+import { isOtherWorktree } from '@/platform/project-files/other-worktrees';
 import { compareText } from '@/platform/text/strings';
 import { defineTool } from '../../host/tool';
 import { existingLocation } from '../commands/locations';

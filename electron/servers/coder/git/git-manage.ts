@@ -15,7 +15,7 @@ import { type Change, CHANGES } from './changes';
 import { hazardsOf, refuseReadOnlyParts } from './hazards';
 import { checkFields, type GitInput, gitInput } from './input';
 import { blame, diff, listBranches, listStashes, log, type Query } from './queries';
-import { apparentRepository, findRepository, type Repository } from './repository';
+import { findRepository, type Repository } from './repository';
 import { requireSuccess, runGit } from './run-git';
 import { previewAdd } from './staging';
 import { describeStatus, readStatus } from './status';
@@ -89,22 +89,12 @@ const plan = plannedOnce(async (input: GitInput, context): Promise<Plan> => {
   const { root } = await context.workspace();
   if (input.action === 'init') return planInit(root, input, context);
   const query = queryFor(input);
-  // Outside a repository, `git diff` would compare two paths as plain files, wherever they lead.
-  const apparent = query && !input.diff_paths?.length ? apparentRepository(root, input.repo_path) : undefined;
-  const repository = apparent ?? (await findRepository(root, input.repo_path));
+  const repository = await findRepository(root, input.repo_path);
   const where = repository.folder !== root && { repo_path: relativePosix(root, repository.folder) };
   if (query) {
     return {
       intent: async () => ({ effect: 'read' }),
-      async run() {
-        try {
-          return { ...where, ...(await query(repository, input, context)) };
-        } catch (error) {
-          // If git rejects the repository, that is the cause to report.
-          if (apparent) await findRepository(root, input.repo_path);
-          throw error;
-        }
-      },
+      run: async () => ({ ...where, ...(await query(repository, input, context)) }),
     };
   }
   const change = await CHANGES[input.action as keyof typeof CHANGES](repository, input);

@@ -4,9 +4,8 @@ import { DeckhandError } from '@shared/errors';
 import { confine } from '@/platform/files/confine';
 import { isInside, relativePosix } from '@/platform/files/paths';
 import { asSpeltOnDisk } from '@/platform/files/spelling';
-import { isPlainCheckout } from '@/platform/git/git-folder';
 import { queryGit } from '@/platform/git/read-only-git';
-import { isOtherWorktree } from '@/platform/git/worktrees';
+import { isOtherWorktree } from '@/platform/project-files/other-worktrees';
 import { existingFolder } from '../commands/locations';
 import { notARef } from './input';
 
@@ -27,12 +26,6 @@ async function repositoryAt(root: string, folder: string): Promise<Repository | 
   const top = realpathSync.native(shownTop);
   if (isInside(top, folder)) return { root, folder, top, gitFolder };
   throw new DeckhandError('path_escape', `The work tree of ${folder} is ${top}.`, 'Unset core.worktree in its config.');
-}
-
-/** The repository at `path` if that is plain to see without starting git, which may still reject it. */
-export function apparentRepository(root: string, path: string | undefined): Repository | undefined {
-  const folder = existingFolder(root, path);
-  return isPlainCheckout(folder) ? { root, folder, top: folder, gitFolder: join(folder, '.git') } : undefined;
 }
 
 /** The repository at `path`; with none given, the one that holds the root or the only one directly under it. */

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import { otherWorktreeHolding } from '@/platform/git/worktrees';
+import { otherWorktreeHolding } from '@/platform/project-files/other-worktrees';
 import { isCredentialFile } from '@/platform/secrets/secret-files';
 import { fitting } from '../reply-size';
 import type { GitInput } from './input';

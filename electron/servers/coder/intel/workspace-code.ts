@@ -5,7 +5,7 @@ import type { IndexedSymbol } from '@/code-index/language-kit/symbols';
 import { withSoundIndex } from '@/code-index/reindex';
 import { relativePosix } from '@/platform/files/paths';
 import { composed } from '@/platform/files/spelling';
-import { otherWorktreeHolding } from '@/platform/git/worktrees';
+import { otherWorktreeHolding } from '@/platform/project-files/other-worktrees';
 import { existingLocation } from '../commands/locations';
 import { excerpt } from '../reply-size';
 import type { IntelInput } from './input';

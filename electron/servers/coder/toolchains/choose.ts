@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { isOtherWorktree } from '@/platform/git/worktrees';
+import { isOtherWorktree } from '@/platform/project-files/other-worktrees';
 import type { Availability } from '../../host/tool';
 import { commandEnvironment } from '../commands/environment';
 import { existingLocation } from '../commands/locations';

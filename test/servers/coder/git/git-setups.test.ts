@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test, type TestContext, vi } from 'vitest';
 import { queryGit } from '@/platform/git/read-only-git';
@@ -78,20 +78,6 @@ test('a harmless config does not vouch for another that git would read', async (
   writeFiles(inner, { 'a.txt': '4' });
   expect(await queryGit(inner, ['diff'])).toContain('+4');
   expect([root, inner].filter((folder) => existsSync(join(folder, 'mark')))).toEqual([]);
-});
-
-test.runIf(onPosix)('status and log start git once in a plain checkout', async () => {
-  const box = sandbox();
-  const [root, calls] = [box.repository(), join(box.folder, 'calls')];
-  const { run } = await served({}, { box, root, env: { GIT_TRACE: calls } });
-  // The first status also asks for the submodules, which are then known until git's index changes.
-  await run('status');
-  writeFileSync(calls, '');
-  expect([(await run('status')).ok, (await run('log')).ok]).toEqual([true, true]);
-  expect(readFileSync(calls, 'utf8').match(/built-in: git \S+/g)).toEqual([
-    'built-in: git status',
-    'built-in: git log',
-  ]);
 });
 
 test('a reftable repository with SHA-256 names shows its branch, its changes and a stopped cherry-pick', async (context) => {

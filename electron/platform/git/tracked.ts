@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { askGit, LIST_INDEX } from '../git/read-only-git';
+import { askGit, LIST_INDEX } from './read-only-git';
 
 const MAX_REMEMBERED_CHECKOUTS = 1000;
 
