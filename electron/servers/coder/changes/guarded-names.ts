@@ -14,6 +14,9 @@ const GUARDED = {
     .lintstagedrc .lintstagedrc.* lint-staged.config.${SCRIPT}`,
   mise: `{.,}{mise,rtx}{,.*}.toml .miserc.toml .mise .config/mise mise/{config{,.*}.toml,conf.d,tasks} {.,}mise-tasks
     .tool-versions`,
+  // Clients start servers with npx or the like, and editors run cargo, in the project's folder.
+  packageManagers: `.npmrc .yarnrc .yarnrc.yml .yarn/{releases,plugins} .pnpmfile.{cjs,mjs} bunfig.toml
+    .cargo/config{,.toml} rust-toolchain{,.toml}`,
   direnv: '.envrc .envrc.*',
   clients: `.mcp.json .agent .agents .aider.conf.yml .amazonq .claude .cline .clinerules .codex .continue .copilot .cursor
     .devin .factory .gemini .goose .junie .kilocode .kiro .opencode opencode.{json,jsonc} .qwen .roo .windsurf`,
