@@ -1,5 +1,6 @@
-import type { Reply } from './contract/channel';
-import { DeckhandError, failure } from './errors';
+import { DeckhandError, type Failure, failure } from './errors';
+
+export type Reply<Result> = { ok: true; value: Result } | Failure;
 
 /** Turns a result or a thrown error into data that survives IPC and HTTP. */
 export async function toReply<Result>(work: () => Result | Promise<Result>): Promise<Reply<Result>> {

@@ -1,4 +1,4 @@
-import { siteKey, siteLabel, siteOf } from '@shared/client-sites';
+import { siteKey, siteLabel, siteOf } from '@shared/contract/client-sites';
 import type { ChangePreview, ChangeRequest, Site } from '@shared/contract/clients';
 import { DeckhandError, describeError, type ErrorInfo } from '@shared/errors';
 import { clientById } from './catalog';

@@ -1,4 +1,4 @@
-import { siteKey } from '@shared/client-sites';
+import { siteKey } from '@shared/contract/client-sites';
 import type { Choices, Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
 import { SERVER_NAMES } from '@shared/server-names';

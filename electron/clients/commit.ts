@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, readdirSync, rmdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { siteKey } from '@shared/client-sites';
+import { siteKey } from '@shared/contract/client-sites';
 import type { Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
 import { ancestors } from '@/platform/files/paths';

@@ -1,4 +1,4 @@
-import { siteLabel, siteOf } from '@shared/client-sites';
+import { siteLabel, siteOf } from '@shared/contract/client-sites';
 import type { ClientStatus, Handshake, Site } from '@shared/contract/clients';
 import { describeError, type ErrorInfo } from '@shared/errors';
 import { verifyClient } from './verify';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { siteKey } from '@shared/client-sites';
+import { siteKey } from '@shared/contract/client-sites';
 import type { Site } from '@shared/contract/clients';
 import { systemCodeOf } from '@shared/errors';
 import { lazy } from '@shared/lazy';

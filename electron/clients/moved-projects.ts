@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { siteKey, siteOf } from '@shared/client-sites';
+import { siteKey, siteOf } from '@shared/contract/client-sites';
 import type { Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
 import { readSettings } from '@/platform/config/settings';

@@ -1,4 +1,4 @@
-import { siteLabel } from '@shared/client-sites';
+import { siteLabel } from '@shared/contract/client-sites';
 import { readSettings } from '@/platform/config/settings';
 import { clientById } from './catalog';
 import type { Draft } from './draft';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { siteKey, siteOf } from '@shared/client-sites';
+import { siteKey, siteOf } from '@shared/contract/client-sites';
 import type { ChangeRequest, Choices, Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
 import { readSettings } from '@/platform/config/settings';

@@ -1,4 +1,4 @@
-import { siteKey } from '@shared/client-sites';
+import { siteKey } from '@shared/contract/client-sites';
 import type { Site } from '@shared/contract/clients';
 import { CLIENTS } from './catalog';
 import type { Draft } from './draft';

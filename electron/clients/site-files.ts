@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { siteKey } from '@shared/client-sites';
+import { siteKey } from '@shared/contract/client-sites';
 import type { Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
 import { realFolder } from '@/platform/project-files/project-roots';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { siteKey, siteOf } from '@shared/client-sites';
+import { siteKey, siteOf } from '@shared/contract/client-sites';
 import type { Choices, ClientStatus, Site } from '@shared/contract/clients';
 import { describeError } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';

@@ -1,4 +1,4 @@
-import { siteKey } from '@shared/client-sites';
+import { siteKey } from '@shared/contract/client-sites';
 import type { Choices, Site } from '@shared/contract/clients';
 import { clientById } from './catalog';
 import { entryAt } from './choices';

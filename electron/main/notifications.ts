@@ -1,5 +1,5 @@
 import { app, Notification } from 'electron';
-import { noticeOf } from '@shared/approval-notice';
+import { noticeOf } from '@shared/contract/approval-notice';
 import type { ApprovalRequest } from '@shared/contract/approvals';
 import { currentWindow, drawAttention, showPage } from './window';
 

@@ -1,8 +1,8 @@
 import type { ApprovalRequest } from '@shared/contract/approvals';
+import { summarizeServers } from '@shared/contract/server-summary';
 import type { Preferences } from '@shared/contract/settings';
 import type { ChangeTopic } from '@shared/contract/topics';
 import { describeError } from '@shared/errors';
-import { summarizeServers } from '@shared/server-summary';
 import type { PanelCore } from './panel-core';
 
 /** What the desktop shows outside the page. */

@@ -8,10 +8,10 @@ import {
   type coreChannels,
   storeChannels,
 } from '@shared/contract';
-import type { Handlers, Reply } from '@shared/contract/channel';
+import type { Handlers } from '@shared/contract/channel';
 import type { ChangeTopic } from '@shared/contract/topics';
 import { DeckhandError } from '@shared/errors';
-import { fromReply, toReply } from '@shared/reply';
+import { fromReply, type Reply, toReply } from '@shared/reply';
 import { describeIssues } from '@shared/validation';
 import { WorkspaceTokens } from '@/platform/secrets/workspace-tokens';
 import { StoreClient } from './children/store-client';

@@ -1,8 +1,8 @@
-import type { StoreCalls } from '@shared/child-messages';
 import { messageOf } from '@shared/errors';
 import type { Release } from '@/platform/storage/process-lock';
 import { openInbox } from '@/servers/host/approvals/inbox';
 import { sweepDerivedData } from '@/servers/host/derived-data';
+import type { StoreCalls } from './children/messages';
 import { servePanel, tellParent, whenAskedToStop } from './children/parent.child';
 import { followStores } from './store-changes.child';
 import { storeHandlers } from './store-handlers.child';

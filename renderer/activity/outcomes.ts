@@ -1,6 +1,6 @@
 import { Check, CircleDashed, Hand, type LucideIcon, Unplug, X } from 'lucide-react';
 import type { CallRow } from '@shared/contract/activity';
-import type { Tone } from '@shared/server-summary';
+import type { Tone } from '@shared/contract/server-summary';
 
 export const OUTCOMES: Record<CallRow['outcome'], { label: string; tone: Tone; Icon: LucideIcon }> = {
   running: { label: 'Running', tone: 'busy', Icon: CircleDashed },

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'react';
-import { noticeOf } from '@shared/approval-notice';
+import { noticeOf } from '@shared/contract/approval-notice';
 import type { ApprovalRequest } from '@shared/contract/approvals';
 import { isDesktop } from '../data/bridge';
 import { navigate } from '../data/navigation';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { canBeSetUp, siteOf } from '@shared/client-sites';
+import { canBeSetUp, siteOf } from '@shared/contract/client-sites';
 import type { ChangePreview, ChangeRequest, ClientStatus, Site } from '@shared/contract/clients';
 import { DeckhandError, describeError, type ErrorInfo } from '@shared/errors';
 import { folderName } from '@shared/folder-name';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { siteKey } from '@shared/client-sites';
+import { siteKey } from '@shared/contract/client-sites';
 import type { ClientStatus } from '@shared/contract/clients';
 import { useQuery } from '../data/use-query';
 import { Button } from '../ui/button';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { siteLabel } from '@shared/client-sites';
+import { siteLabel } from '@shared/contract/client-sites';
 import type { ClientStatus } from '@shared/contract/clients';
 import { folderName } from '@shared/folder-name';
 import { SERVER_NAMES } from '@shared/server-names';

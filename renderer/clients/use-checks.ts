@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { siteKey, siteOf } from '@shared/client-sites';
+import { siteKey, siteOf } from '@shared/contract/client-sites';
 import type { Handshake, Site } from '@shared/contract/clients';
 import { describeError, type ErrorInfo } from '@shared/errors';
 import { request } from '../data/bridge';

@@ -1,7 +1,7 @@
 import type { Bridge } from '@shared/contract';
-import type { Reply } from '@shared/contract/channel';
 import type { ChangeTopic } from '@shared/contract/topics';
 import { DeckhandError, failure } from '@shared/errors';
+import type { Reply } from '@shared/reply';
 
 const RECONNECT_MS = 2000;
 

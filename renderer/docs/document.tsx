@@ -3,11 +3,11 @@ import type { ReactNode } from 'react';
 import type { DocumentList } from '@shared/contract/docs';
 import { setParams } from '../data/navigation';
 import { useQuery } from '../data/use-query';
+import type { FilePlace } from '../markdown/file-places';
+import { Markdown } from '../markdown/markdown';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { Loaded } from '../ui/loaded';
-import { Markdown } from '../ui/markdown';
-import type { FilePlace } from '../ui/markdown/file-places';
 import { GenerateButton, type Generation } from './generation';
 import { useSourceDialog } from './source-dialog';
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
+import { describePlace, type FileLinks, type FilePlace } from '../markdown/file-places';
 import { Button } from '../ui/button';
 import { openModally } from '../ui/dialog';
-import { describePlace, type FileLinks, type FilePlace } from '../ui/markdown/file-places';
 import { SourceView } from './source-view';
 
 /** Opens citations over the text that holds them. Outside a workspace, with no `root`, there are no links. */

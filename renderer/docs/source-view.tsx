@@ -2,10 +2,10 @@ import { type ReactNode, useState } from 'react';
 import type { FileExcerpt } from '@shared/contract/docs';
 import { useAction } from '../data/use-action';
 import { useQuery } from '../data/use-query';
+import { describePlace, type FilePlace } from '../markdown/file-places';
 import { Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
 import { Loaded } from '../ui/loaded';
-import { describePlace, type FilePlace } from '../ui/markdown/file-places';
 import { ErrorNotice, Warning } from '../ui/notice';
 import './source-view.css';
 

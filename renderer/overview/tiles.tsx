@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { ACCESS_LABELS } from '@shared/access';
+import { CHILD_STATES, summarizeServers, type Tone } from '@shared/contract/server-summary';
 import type { WorkspaceView } from '@shared/contract/workspaces';
 import { isInFlight } from '@shared/jobs';
 import { plural } from '@shared/plural';
 import type { ScreenId } from '@shared/screens';
-import { CHILD_STATES, summarizeServers, type Tone } from '@shared/server-summary';
 import { navigate } from '../data/navigation';
 import { type Query, useQuery } from '../data/use-query';
 import { Ago } from '../ui/time';

@@ -1,7 +1,7 @@
 import { RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { CHILD_STATES } from '@shared/contract/server-summary';
 import type { WorkspaceServersView } from '@shared/contract/servers';
-import { CHILD_STATES } from '@shared/server-summary';
 import { request } from '../data/bridge';
 import { navigate } from '../data/navigation';
 import { useAction } from '../data/use-action';

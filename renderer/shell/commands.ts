@@ -1,9 +1,9 @@
 import { create } from 'zustand';
 import { NUMBERED_SCREENS, type PageCommand, SCREEN_IDS } from '@shared/screens';
+import { attempt } from '../data/attempt';
 import { isDesktop } from '../data/bridge';
 import { navigate } from '../data/navigation';
 import { pickWorkspace } from '../workspaces/add-workspace';
-import { attempt } from './toasts';
 
 export const usePalette = create(() => ({ open: false }));
 

@@ -1,10 +1,10 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { WorkspaceView } from '@shared/contract/workspaces';
+import { attempt } from '../data/attempt';
 import { useQuery } from '../data/use-query';
 import { openModally } from '../ui/dialog';
 import { usePalette } from './commands';
 import { type PaletteEntry, paletteEntries } from './palette-entries';
-import { attempt } from './toasts';
 
 const close = (): void => usePalette.setState({ open: false });
 const reveal = (option: HTMLElement | null): void => void option?.scrollIntoView({ block: 'nearest' });

@@ -1,8 +1,8 @@
 import { ChevronsUpDown, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { summarizeServers } from '@shared/contract/server-summary';
 import type { WorkspaceView } from '@shared/contract/workspaces';
 import { SCREEN_LABELS, type ScreenId } from '@shared/screens';
-import { summarizeServers } from '@shared/server-summary';
 import { navigate, useNavigation } from '../data/navigation';
 import { useQuery } from '../data/use-query';
 import { Status } from '../ui/status';

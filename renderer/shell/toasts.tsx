@@ -1,19 +1,10 @@
 import { ShieldAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { create } from 'zustand';
 import type { ApprovalRequest } from '@shared/contract/approvals';
-import { describeError, type ErrorInfo } from '@shared/errors';
+import { useFailure } from '../data/attempt';
 import { navigate, useNavigation } from '../data/navigation';
 import { Button } from '../ui/button';
 import { ErrorNotice } from '../ui/notice';
-
-const useFailure = create<{ error?: ErrorInfo }>(() => ({}));
-
-/** Runs something that has no place of its own on screen, such as a menu command, and shows it if it fails. */
-export function attempt(work: () => Promise<unknown>): void {
-  useFailure.setState({ error: undefined });
-  work().catch((error: unknown) => useFailure.setState({ error: describeError(error) }));
-}
 
 export function Toasts({ waiting }: { waiting: ApprovalRequest[] }): ReactNode {
   const { error } = useFailure();

@@ -1,7 +1,7 @@
 import { FolderPlus } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { DeckhandError } from '@shared/errors';
-import { attempt } from '../shell/toasts';
+import { attempt } from '../data/attempt';
 import { Empty } from '../ui/empty';
 import { addWorkspace } from './add-workspace';
 

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { Failure } from '../errors';
 
 export interface Channel<Input extends z.ZodType = z.ZodType, Result = unknown> {
   input: Input;
@@ -11,8 +10,6 @@ export interface Channel<Input extends z.ZodType = z.ZodType, Result = unknown> 
 export function channel<Result = void>(): <Input extends z.ZodType>(input: Input) => Channel<Input, Result> {
   return (input) => ({ input });
 }
-
-export type Reply<Result> = { ok: true; value: Result } | Failure;
 
 type ResultOf<C extends Channel> = C extends Channel<z.ZodType, infer Result> ? Result : never;
 

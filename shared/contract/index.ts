@@ -1,8 +1,9 @@
 import type * as z from 'zod';
+import type { Reply } from '../reply';
 import type { PageCommand } from '../screens';
 import { activityChannels } from './activity';
 import { approvalChannels } from './approvals';
-import type { Reply, Results } from './channel';
+import type { Results } from './channel';
 import { clientChannels } from './clients';
 import { desktopChannels } from './desktop';
 import { docsChannels, questionChannels } from './docs';

@@ -1,4 +1,4 @@
-import { siteKey, siteOf } from '@shared/client-sites';
+import { siteKey, siteOf } from '@shared/contract/client-sites';
 import type { ChangeRequest } from '@shared/contract/clients';
 import { describeError, type ErrorInfo } from '@shared/errors';
 import { applyChange, previewChanges } from '@/clients/changes';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { canBeSetUp, siteOf } from '@shared/client-sites';
+import { canBeSetUp, siteOf } from '@shared/contract/client-sites';
 import type { ChangeRequest, Choices, ClientStatus, Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
 import { parseServerNames } from '@shared/server-names';

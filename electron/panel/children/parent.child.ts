@@ -1,6 +1,6 @@
-import type { ChildMessage } from '@shared/child-messages';
 import { serveParent } from '@/platform/processes/child-rpc';
 import { exitWithParent } from '@/platform/processes/children';
+import type { ChildMessage } from './messages';
 
 const HEARTBEAT_MS = 3000;
 

@@ -1,10 +1,10 @@
 import type { ChildProcess } from 'node:child_process';
-import type { StoreCalls } from '@shared/child-messages';
 import type { ChangeTopic } from '@shared/contract/topics';
 import { DeckhandError } from '@shared/errors';
 import { connectChild } from '@/platform/processes/child-rpc';
 import { spawnProgram } from '@/platform/processes/children';
 import type { Peer } from '@/platform/processes/rpc';
+import type { StoreCalls } from './messages';
 import { Supervisor } from './supervisor';
 
 /** Asks the store child whatever needs SQLite, which keeps that out of this process. */

@@ -2,11 +2,11 @@ import type { ChildProcess } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { ChildMessage } from '@shared/child-messages';
 import type { ChildState, ChildStatus } from '@shared/contract/servers';
 import { DeckhandError, type ErrorInfo, messageOf } from '@shared/errors';
 import { describeExit, hasExited, stopStepwise } from '@/platform/processes/children';
 import { LogBuffer } from './log-buffer';
+import type { ChildMessage } from './messages';
 
 export interface RestartPolicy {
   firstDelayMs: number;

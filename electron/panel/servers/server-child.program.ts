@@ -1,10 +1,10 @@
 import { subscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { ServerCalls } from '@shared/child-messages';
 import { describeError } from '@shared/errors';
 import type { HttpOptions } from '@shared/http-options';
 import { SERVERS } from '@/servers/catalog';
 import { serveStdio } from '@/servers/host/stdio';
+import type { ServerCalls } from '../children/messages';
 import { servePanel, tellParent, whenAskedToStop } from '../children/parent.child';
 
 const TOKEN_HINT = 'Copy the token from the Servers screen of the Deckhand panel.';

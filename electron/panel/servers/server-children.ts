@@ -1,10 +1,10 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type { ServerCalls } from '@shared/child-messages';
 import { type HttpOptions, reachableUrl } from '@shared/http-options';
 import { connectChild } from '@/platform/processes/child-rpc';
 import { spawnProgram } from '@/platform/processes/children';
+import type { ServerCalls } from '../children/messages';
 import type { Supervised } from '../children/supervisor';
 
 const spawn = () => spawnProgram('server-child');

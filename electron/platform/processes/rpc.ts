@@ -1,6 +1,5 @@
 import { createBirpc } from 'birpc';
-import type { Reply } from '@shared/contract/channel';
-import { fromReply, toReply } from '@shared/reply';
+import { fromReply, type Reply, toReply } from '@shared/reply';
 
 /** Carries values, in order, to a thread or another process and back. */
 export interface Port {

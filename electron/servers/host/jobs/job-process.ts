@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import type { Reply } from '@shared/contract/channel';
 import { DeckhandError } from '@shared/errors';
 import type { JobProgress } from '@shared/jobs';
-import { fromReply, toReply } from '@shared/reply';
+import { fromReply, type Reply, toReply } from '@shared/reply';
 import { describeExit, exitWithParent, spawnProgram, stopStepwise } from '@/platform/processes/children';
 import type { Program } from '@/platform/processes/runtime';
 import { shortageError } from '@/platform/processes/start-failure';

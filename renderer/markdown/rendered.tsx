@@ -1,6 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import { createElement, Fragment, type ReactNode, useMemo } from 'react';
-import type { MarkdownProps } from '../markdown';
 import { Diagram } from './diagram';
 import { citedPlace, describePlace, type FileLinks, type FilePlace, linkedPlace } from './file-places';
 
@@ -10,6 +9,17 @@ parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
 /** The parser does not limit how deep emphasis nests, and a deep enough page crashes the window. */
 const MAX_DEPTH = 60;
+
+export interface MarkdownProps {
+  /** Untrusted. HTML in it stays text, no image is loaded, and only http(s) links lead anywhere. */
+  text: string;
+  /** The level that its largest heading gets, so that it fits under the headings around it. */
+  headingLevel?: number;
+  /** Keeps single line breaks, as the writer of a note means them. */
+  keepBreaks?: boolean;
+  /** Makes citations into buttons. Without it they are text. */
+  files?: FileLinks | undefined;
+}
 
 interface Context extends MarkdownProps {
   headingShift: number;

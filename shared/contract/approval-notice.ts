@@ -1,5 +1,5 @@
-import type { ApprovalRequest } from './contract/approvals';
-import { folderName } from './folder-name';
+import { folderName } from '../folder-name';
+import type { ApprovalRequest } from './approvals';
 
 /** It leaves out the command, which may hold a secret, and markup, which some Linux desktops would render. */
 export function noticeOf({ client, tool, root }: ApprovalRequest): { title: string; body: string } {

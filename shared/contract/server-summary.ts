@@ -1,4 +1,4 @@
-import type { ChildState, ServersView } from './contract/servers';
+import type { ChildState, ServersView } from './servers';
 
 export type Tone = 'good' | 'busy' | 'bad' | 'quiet';
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from 'react';
-import { Button } from '../button';
+import { Button } from '../ui/button';
 import type { Drawing } from './draw-diagram';
 
 function onThemeChange(notify: () => void): () => void {

@@ -1,6 +1,6 @@
-import type { ChangeTopic } from './contract/topics';
-import type { ErrorInfo } from './errors';
-import type { HttpOptions } from './http-options';
+import type { ChangeTopic } from '@shared/contract/topics';
+import type { ErrorInfo } from '@shared/errors';
+import type { HttpOptions } from '@shared/http-options';
 
 /** What the panel may ask of a server child. Its IPC channel keeps tokens out of argv and the environment. */
 export interface ServerCalls {

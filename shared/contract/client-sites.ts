@@ -1,4 +1,4 @@
-import type { Choices, ClientStatus, Site } from './contract/clients';
+import type { Choices, ClientStatus, Site } from './clients';
 
 export const siteOf = ({ id, scope, root }: Site): Site => ({ id, scope, ...(scope === 'project' && { root }) });
 
