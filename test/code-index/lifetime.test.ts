@@ -39,7 +39,7 @@ test("removing a workspace deletes its index, its worktrees' and what quotes it,
   const agent = await connectStdio(box, ['deckhand', 'serve'], { cwd: root });
   expect((await agent.call('semantic_search', { query: 'a.js' })).ok).toBe(true);
   process.env.DECKHAND_HOME = box.data;
-  const { createSession } = await import('@/servers/docs/questions/session-store');
+  const { createSession } = await import('@/servers/docs/questions/question-jobs');
   createSession(root, 'one', 'What is const zebra?')!.release();
 
   expect((await workspace('remove', root)).code).toBe(0);

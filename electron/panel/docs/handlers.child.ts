@@ -60,7 +60,7 @@ export const docsHandlers: Handlers<typeof docsChannels> = {
   },
   async 'questions.events'({ sessionId, after, ...input }) {
     const root = workspaceRoot(input.root);
-    const { eventsAfter, requireSession } = await import('@/servers/docs/questions/session-store');
+    const { eventsAfter, requireSession } = await import('@/servers/docs/questions/question-jobs');
     // A browser has few connections to one host, so none is held for long.
     const until = Date.now() + EVENT_WAIT_MS;
     return waitUntil(

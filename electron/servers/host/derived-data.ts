@@ -21,10 +21,15 @@ const UNUSED_INDEX_MS = 30 * 24 * 60 * 60_000;
 const MAX_JOBS_IN_FLIGHT = 50;
 
 /** Besides the index, these caches quote a project's source: by database, the table that has its `root`. */
-const QUOTING_TABLES = { 'questions.db': 'sessions', 'rounds.db': 'rounds' };
+const QUOTING_TABLES = [
+  ['questions.db', 'jobs'],
+  // Its name in a file that has not been opened since format version 1.
+  ['questions.db', 'sessions'],
+  ['rounds.db', 'rounds'],
+] as const;
 
 function deleteQuotations(root: string): void {
-  for (const [name, table] of Object.entries(QUOTING_TABLES)) {
+  for (const [name, table] of QUOTING_TABLES) {
     if (!existsSync(dataPath(name))) continue;
     const database = connect(dataPath(name), { fileMustExist: true });
     try {

@@ -8,7 +8,7 @@ import type { ToolContext } from '../../host/tool';
 import { waitUntil } from '../../host/wait-until';
 import { answerQuestion, type Question } from './answer';
 import { withQaCode } from './availability';
-import { appendEvent, createSession, eventsAfter, type QuestionSession, requireSession } from './session-store';
+import { appendEvent, createSession, eventsAfter, type QuestionSession, requireSession } from './question-jobs';
 
 /** Tokens are stored in batches this far apart, and cancellation is noticed as often. */
 const TICK_MS = 100;

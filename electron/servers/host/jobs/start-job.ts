@@ -1,6 +1,7 @@
 import { describeError, messageOf } from '@shared/errors';
 import { isInFlight, type Job, type JobProgress } from '@shared/jobs';
-import { appendLog, claimJob, findJob, finishJob, type JobRequest, releaseJob, reportProgress } from './job-store';
+import type { JobRequest } from './create-job-store';
+import { appendLog, claimJob, findJob, finishJob, releaseJob, reportProgress } from './job-store';
 
 const CANCEL_CHECK_MS = 100;
 
