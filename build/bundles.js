@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { alias, projectRoot } from './aliases.js';
+import { BUILD_ID } from './build-id.js';
 
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'));
 
@@ -30,7 +31,7 @@ function bundle(input, folder) {
     resolve: { alias, mainFields: ['module', 'main'] },
     // web-tree-sitter has an `eval` for grammars with inline JavaScript; none of ours has any.
     checks: { eval: false },
-    transform: { target: 'node20' },
+    transform: { target: 'node20', define: { BUILD_ID: JSON.stringify(BUILD_ID) } },
     output: {
       dir: join(projectRoot, 'dist', folder),
       format: 'cjs',

@@ -11,19 +11,29 @@ export interface Citation {
   endLine: number;
 }
 
-export type QuestionResult = { mode: 'qa'; query: string; model?: string; usage?: TokenUsage } & (
-  | {
-      kind: 'answer';
-      answer: {
-        answer: string;
-        citations: Citation[];
-        /** Names that the answer sets as code and that no source holds. */
-        unverified?: string[] | undefined;
-        truncated?: boolean | undefined;
-      };
-    }
-  | { kind: 'clarification'; clarification: { question: string; reason: string }; citations: Citation[] }
-);
+interface Asked {
+  mode: 'qa';
+  query: string;
+  /** Says that the project was still being indexed. */
+  note?: string | undefined;
+  model?: string;
+  usage?: TokenUsage;
+}
+
+export type QuestionResult = Asked &
+  (
+    | {
+        kind: 'answer';
+        answer: {
+          answer: string;
+          citations: Citation[];
+          /** Names that the answer sets as code and that no source holds. */
+          unverified?: string[] | undefined;
+          truncated?: boolean | undefined;
+        };
+      }
+    | { kind: 'clarification'; clarification: { question: string; reason: string }; citations: Citation[] }
+  );
 
 export type QuestionState = 'running' | 'completed' | 'cancelled' | 'failed';
 

@@ -1,80 +1,93 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ProjectConfig, readProjectConfig } from '@/platform/config/project-config';
-import { within } from '@/platform/processes/deadline';
 import { currentSurvey } from '@/platform/project-files';
 import type { Database } from '@/platform/storage/sqlite';
 import { FolderWatch } from './folder-watch';
 import { openIndex } from './index-store';
-import { reindexForReading } from './reindex';
+import { type IndexingCounts, reindexForReading } from './reindex';
 
 /** Network drives and ignore files outside the project send no events, so a watch is trusted only this long. */
 const TRUST_MS = 30_000;
-const WAIT_FOR_OTHERS_MS = 1000;
 /** macOS reports changes too late for a call that follows an edit. */
 const WATCH_IS_LATE = process.platform === 'darwin';
 
-interface State {
-  watch: FolderWatch;
-  checkedAt: number;
-  /** Git's part in which files count. No event tells of a change to it. */
-  selection?: string;
-  /** Whether one of our own updates is at work, as opposed to waiting for its turn. */
-  isIndexing?: boolean;
-  /** How many of our own updates are at work or waiting. */
-  pending: number;
-  update?: Promise<ProjectConfig>;
-  /** The one that the last update left. Another in its place may be empty, or half built. */
-  index?: Database | undefined;
+export interface Update extends IndexingCounts {
+  /** The config that the index follows. */
+  config: ProjectConfig;
 }
 
-const states = new Map<string, State>();
+/** Keeps one checkout's index in step with its files, for any number of callers. */
+class Follower {
+  /** The update that is under way, and whether it still waits for another process to finish indexing. */
+  running: { since: number; isWaiting: boolean } | undefined;
+  private readonly watch: FolderWatch;
+  /** When all files were last compared. */
+  private checkedAt = 0;
+  /** Git's part in which files count. No event tells of a change to it. */
+  private selection: string | undefined;
+  private latest: { output: string | undefined; hasBegun: boolean; done: Promise<Update> } | undefined;
+  /** What the last update left. Another index in its place may be empty, or half built. */
+  private left: { index: Database; output: string | undefined } | undefined;
 
-/** With `trustsWatch`, it looks only at the files that the watch names, if that is enough. */
-async function update(root: string, state: State, trustsWatch: boolean): Promise<ProjectConfig> {
-  const { index } = state;
-  const touched = state.watch.renew();
-  const since = trustsWatch && state.pending === 0 && index && touched ? { index, touched } : undefined;
-  if (!since) state.checkedAt = Date.now();
-  state.index = undefined;
-  state.pending += 1;
-  try {
-    await reindexForReading(root, () => (state.isIndexing = true), since);
-    state.index = openIndex(root);
-    return readProjectConfig(root);
-  } catch (error) {
-    state.checkedAt = 0;
-    throw error;
-  } finally {
-    state.isIndexing = false;
-    state.pending -= 1;
+  constructor(private readonly root: string) {
+    this.watch = new FolderWatch(root);
+  }
+
+  /** Costs nothing if no file has changed. `distrust` compares the files whatever the watcher says. */
+  async ensureFresh(output: string | undefined, distrust: boolean): Promise<Update> {
+    const { worktrees, hidden } = await currentSurvey(this.root);
+    const selection = [...worktrees, '', ...hidden].join('\0');
+    this.watch.leaveOut(worktrees);
+    // The events of an edit made just before this call may still wait for the loop's next poll.
+    await nextTurn();
+    await nextTurn();
+    const isReplaced = this.left !== undefined && this.left.index !== openIndex(this.root);
+    if (distrust || WATCH_IS_LATE || isReplaced || selection !== this.selection) this.checkedAt = 0;
+    this.selection = selection;
+
+    const { latest } = this;
+    // An update that has yet to look at the files serves everyone who came before it does.
+    const serves = latest && (!latest.hasBegun || (this.trustsWatch() && !this.watch.sawChange));
+    if (serves && latest.output === output) return latest.done;
+    const begin = (): Promise<Update> => {
+      next.hasBegun = true;
+      return this.update(output);
+    };
+    const next = { output, hasBegun: false, done: Promise.allSettled([latest?.done]).then(begin) };
+    this.latest = next;
+    return next.done;
+  }
+
+  private trustsWatch(): boolean {
+    return Date.now() - this.checkedAt <= TRUST_MS;
+  }
+
+  /** Looks only at the files that the watch names, if that is enough. */
+  private async update(output: string | undefined): Promise<Update> {
+    const { root, left } = this;
+    const running = (this.running = { since: Date.now(), isWaiting: true as boolean });
+    const touched = this.watch.renew();
+    const isEnough = this.trustsWatch() && left && left.output === output && touched;
+    const since = isEnough ? { index: left.index, touched } : undefined;
+    if (!since) this.checkedAt = Date.now();
+    this.left = undefined;
+    try {
+      const counts = await reindexForReading(root, { output, since, onStart: () => (running.isWaiting = false) });
+      this.left = { index: openIndex(root), output };
+      return { ...counts, config: readProjectConfig(root, output) };
+    } catch (error) {
+      this.checkedAt = 0;
+      throw error;
+    } finally {
+      this.running = undefined;
+    }
   }
 }
 
-/**
- * Brings the index up to date, at no cost if nothing has changed, and returns the config that it follows.
- * `distrust` checks the files whatever the watcher says.
- */
-export async function ensureFresh(root: string, { distrust = false } = {}): Promise<ProjectConfig> {
-  const state = states.get(root) ?? { watch: new FolderWatch(root), checkedAt: 0, pending: 0 };
-  states.set(root, state);
-  const { worktrees, hidden } = await currentSurvey(root);
-  const selection = [...worktrees, '', ...hidden].join('\0');
-  if (selection !== state.selection) state.checkedAt = 0;
-  state.selection = selection;
-  state.watch.leaveOut(worktrees);
-  // The events of an edit made just before this call may still wait for the loop's next poll.
-  await nextTurn();
-  await nextTurn();
-  const isReplaced = state.index !== undefined && state.index !== openIndex(root);
-  const trustsWatch = !(distrust || WATCH_IS_LATE || Date.now() - state.checkedAt > TRUST_MS || isReplaced);
-  return (state.update = (trustsWatch && !state.watch.sawChange && state.update) || update(root, state, trustsWatch));
-}
+const followers = new Map<string, Follower>();
 
-/** As `ensureFresh`, but soon gives up, with undefined, while somebody else indexes the project. */
-export async function freshUnlessBusy(
-  root: string,
-  options: { distrust: boolean },
-): Promise<ProjectConfig | undefined> {
-  const fresh = ensureFresh(root, options);
-  return (await within(WAIT_FOR_OTHERS_MS, fresh)) ?? (states.get(root)?.isIndexing ? fresh : undefined);
+export function followerOf(root: string): Follower {
+  const follower = followers.get(root) ?? new Follower(root);
+  followers.set(root, follower);
+  return follower;
 }

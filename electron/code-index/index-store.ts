@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { IndexStatus } from '@shared/contract/workspaces';
+import type { IndexingProgress } from '@shared/engine-status';
 import { isUnwritable } from '@shared/errors';
 import { dataPath } from '@/platform/files/paths';
 import { rootId } from '@/platform/project-files/project-roots';
@@ -35,6 +36,7 @@ const migrations = [
    CREATE INDEX skipped_files ON files (path, skipped) WHERE skipped IS NOT NULL AND skipped != 'binary';
    CREATE INDEX misread_files ON files (path) WHERE not_utf8;
    CREATE TABLE unlisted (path TEXT NOT NULL, reason TEXT NOT NULL);`,
+  'CREATE TABLE progress (id INTEGER PRIMARY KEY CHECK (id = 1), done INTEGER NOT NULL, total INTEGER NOT NULL)',
 ];
 
 const recordedAt = new WeakMap<Database, number>();
@@ -97,6 +99,11 @@ export function indexStatus(root: string): IndexStatus | null {
     if (isDamagedDatabase(error)) return null;
     throw error;
   }
+}
+
+/** How far the run has come that is under way, in whichever process. Undefined until it has stored its first files. */
+export function indexingProgress(root: string): IndexingProgress | undefined {
+  return sql<IndexingProgress>(openIndex(root), 'SELECT done, total FROM progress').get();
 }
 
 export const toBlob = (array: ArrayBufferView): Buffer => Buffer.from(array.buffer, array.byteOffset, array.byteLength);

@@ -44,23 +44,6 @@ export function symbolsOf(root: string, path: string): IndexedSymbol[] {
   return JSON.parse(sql<string>(openIndex(root), query).pluck().get(path) ?? '[]');
 }
 
-/** `name` may be qualified. With `partial`, any part of a qualified name matches, in any case. */
-export function symbolsNamed(
-  root: string,
-  name: string,
-  { partial = false } = {},
-): (IndexedSymbol & { path: string })[] {
-  const lowerCase = name.toLowerCase();
-  const query = 'SELECT path, symbols FROM outlines JOIN files ON file = id WHERE instr(names, ?) ORDER BY path';
-  const matches = ({ qualifiedName }: IndexedSymbol): boolean =>
-    partial ? qualifiedName.toLowerCase().includes(lowerCase) : `.${qualifiedName}`.endsWith(`.${name}`);
-  return sql<{ path: string; symbols: string }>(openIndex(root), query)
-    .all(lowerCase)
-    .flatMap(({ path, symbols }) =>
-      (JSON.parse(symbols) as IndexedSymbol[]).filter(matches).map((symbol) => ({ ...symbol, path })),
-    );
-}
-
 export function fileFacts(root: string): Map<string, FileFacts> {
   const rows = sql<{ path: string; facts: string }>(openIndex(root), `SELECT path, facts FROM ${SOURCE_DETAILS}`).all();
   return new Map(rows.map(({ path, facts }) => [path, JSON.parse(facts)]));

@@ -1,32 +1,32 @@
 import { isUnwritable } from '@shared/errors';
 import type { JobProgress } from '@shared/jobs';
-import { VERSION } from '@shared/version';
 import { readProjectConfig } from '@/platform/config/project-config';
 import { rootId } from '@/platform/project-files/project-roots';
 import { withLock } from '@/platform/storage/process-lock';
 import { type Database, sql } from '@/platform/storage/sqlite';
 import { isDamagedDatabase } from '@/platform/storage/sqlite-file';
-import type { Outcome } from './analyse-file';
 import { analyseInParallel } from './analyse-in-parallel';
-import { FACTS_VERSION } from './facts';
 import { indexLock } from './index-files';
-import { dropIndexInMemory, indexInMemory, indexStatus, storedIndex, toBlob } from './index-store';
+import { dropIndexInMemory, indexInMemory, indexStatus, storedIndex } from './index-store';
 import { type SkippedFile, skippedFiles } from './queries';
+import { RECIPE, storeOutcome } from './store-outcome';
 import { listTouched } from './touched-files';
 import { listIndexable } from './walk';
 
-/** Ends each stored stamp, so that what another version analysed counts as changed. */
-export const RECIPE = `/${VERSION}/${FACTS_VERSION}`;
-
-export interface IndexingResult {
-  files: number;
+export interface IndexingCounts {
   updated: number;
   removed: number;
+}
+
+export interface IndexingResult extends IndexingCounts {
+  files: number;
   skipped: SkippedFile[];
 }
 
 export interface ReindexOptions {
   force?: boolean | undefined;
+  /** In place of this process's `HANDOVER_OUTPUT`. */
+  output?: string | undefined;
   /** All the paths that have changed since `index` was last up to date, which can spare a look at the rest. */
   since?: { index: Database; touched: Set<string> } | undefined;
   /** Called once no other run is in the way. */
@@ -35,41 +35,14 @@ export interface ReindexOptions {
   onProgress?: ((progress: JobProgress) => void) | undefined;
 }
 
-function store(index: Database, outcome: Outcome): void {
-  const { path, stamp, type, size } = outcome.file;
-  sql(index, 'DELETE FROM files WHERE path = ?').run(path);
-  const skipped = 'skipped' in outcome ? outcome.skipped : null;
-  const insertFile = sql(index, 'INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)');
-  const notUtf8 = Number('analysis' in outcome && outcome.analysis.notUtf8);
-  const id = insertFile.run(path, stamp + RECIPE, type, size, skipped, notUtf8).lastInsertRowid;
-  if ('skipped' in outcome) return;
-
-  const { language, lines, syntaxErrors, doc, links, facts, names, symbols, postings, chunks } = outcome.analysis;
-  sql(index, 'INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?)').run(
-    id,
-    language,
-    lines,
-    syntaxErrors,
-    doc,
-    links,
-    facts,
-  );
-  sql(index, 'INSERT INTO outlines VALUES (?, ?, ?)').run(id, names, symbols);
-  sql(index, 'INSERT INTO postings VALUES (?, ?, ?)').run(id, toBlob(postings.lengths), toBlob(postings.entries));
-  const insertChunk = sql(index, 'INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?)');
-  for (const [position, { section, startLine, endLine, summary, text }] of chunks.entries()) {
-    insertChunk.run(id, position, section, startLine, endLine, summary, text);
-  }
-}
-
-async function listAll(root: string, index: Database) {
-  const listing = await listIndexable(root, readProjectConfig(root));
+async function listAll(root: string, index: Database, output: string | undefined) {
+  const listing = await listIndexable(root, readProjectConfig(root, output));
   return { ...listing, stamps: new Map(sql<[string, string]>(index, 'SELECT path, stamp FROM files').raw().all()) };
 }
 
-async function update(root: string, index: Database, { force, since, signal, onProgress }: ReindexOptions) {
+async function update(root: string, index: Database, { force, output, since, signal, onProgress }: ReindexOptions) {
   const { files, stamps, unreadable } =
-    (since?.index === index && listTouched(root, index, since.touched)) || (await listAll(root, index));
+    (since?.index === index && listTouched(root, index, since.touched)) || (await listAll(root, index, output));
   const changed = files.filter(({ path, stamp }) => force || stamps.get(path) !== stamp + RECIPE);
   for (const { path } of files) stamps.delete(path);
 
@@ -77,8 +50,13 @@ async function update(root: string, index: Database, { force, since, signal, onP
   let updated = 0;
   await analyseInParallel(root, changed, (outcomes) => {
     signal?.throwIfAborted();
-    index.transaction(() => outcomes.forEach((outcome) => store(index, outcome))).immediate();
     done += outcomes.length;
+    const storeBatch = index.transaction(() => {
+      for (const outcome of outcomes) storeOutcome(index, outcome);
+      const progress = sql(index, 'REPLACE INTO progress (id, done, total) VALUES (1, ?, ?)');
+      if (done < changed.length) progress.run(files.length - changed.length + done, files.length);
+    });
+    storeBatch.immediate();
     updated += outcomes.filter((outcome) => 'analysis' in outcome).length;
     onProgress?.({ percent: (100 * done) / changed.length, summary: `Indexed ${done} of ${changed.length} files.` });
   });
@@ -87,47 +65,50 @@ async function update(root: string, index: Database, { force, since, signal, onP
       sql(index, 'DELETE FROM files WHERE path = ?').run(path);
       sql(index, 'DELETE FROM vectors WHERE path = ?').run(path);
     }
+    sql(index, 'DELETE FROM progress').run();
     if (unreadable) sql(index, 'DELETE FROM unlisted').run();
-    for (const { path, reason } of unreadable ?? []) sql(index, 'INSERT INTO unlisted VALUES (?, ?)').run(path, reason);
-    sql(index, 'REPLACE INTO completed_runs VALUES (1, ?)').run(new Date().toISOString());
+    for (const { path, reason } of unreadable ?? [])
+      sql(index, 'INSERT INTO unlisted (path, reason) VALUES (?, ?)').run(path, reason);
+    sql(index, 'REPLACE INTO completed_runs (id, at) VALUES (1, ?)').run(new Date().toISOString());
   });
   complete.immediate();
   return { updated, removed: stamps.size };
 }
 
-/** Brings the stored index up to date with the files, vectors aside. Each file's rows change in one step. */
-export function reindex(root: string, options: ReindexOptions = {}): Promise<IndexingResult> {
-  async function updateStored(): Promise<IndexingResult> {
+function updateStored(root: string, options: ReindexOptions): Promise<IndexingCounts> {
+  async function attempt(): Promise<IndexingCounts> {
     const index = storedIndex(root);
     const counts = await update(root, index, options);
-    if (index !== storedIndex(root)) return updateStored();
+    if (index !== storedIndex(root)) return attempt();
     dropIndexInMemory(root);
-    return { files: indexStatus(root)?.files ?? 0, ...counts, skipped: skippedFiles(root) };
+    return counts;
   }
-  async function updateOrRebuild(): Promise<IndexingResult> {
+  function updateOrRebuild(): Promise<IndexingCounts> {
     options.onStart?.();
-    try {
-      return await updateStored();
-    } catch (error) {
-      if (!isDamagedDatabase(error)) throw error;
-      return updateStored();
-    }
+    return attempt().catch((error: unknown) => (isDamagedDatabase(error) ? attempt() : Promise.reject(error)));
   }
   return withLock(indexLock(rootId(root)), updateOrRebuild, options.signal);
 }
 
+export const resultOf = (root: string, counts: IndexingCounts): IndexingResult => ({
+  files: indexStatus(root)?.files ?? 0,
+  ...counts,
+  skipped: skippedFiles(root),
+});
+
+/** Brings the stored index up to date with the files, vectors aside. Each file's rows change in one step. */
+export async function reindex(root: string, options: ReindexOptions = {}): Promise<IndexingResult> {
+  return resultOf(root, await updateStored(root, options));
+}
+
 /** `reindex` for a reader, whom a full or read-only data folder must not stop. */
-export async function reindexForReading(
-  root: string,
-  onStart: () => void,
-  since?: ReindexOptions['since'],
-): Promise<void> {
+export async function reindexForReading(root: string, options: ReindexOptions): Promise<IndexingCounts> {
   try {
-    await reindex(root, { onStart, since });
+    return await updateStored(root, options);
   } catch (error) {
     if (!isUnwritable(error)) throw error;
-    onStart();
-    await update(root, indexInMemory(root), {});
+    options.onStart?.();
+    return update(root, indexInMemory(root), options);
   }
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import picomatch from 'picomatch';
 import type { ProjectConfig } from '@/platform/config/project-config';
 import { composed } from '@/platform/files/spelling';
+import { giveWay } from '@/platform/processes/give-way';
 import { GENERATED_FOLDERS, listProject } from '@/platform/project-files';
 import { isSecretFile } from '@/platform/secrets/secret-files';
 import { byPath } from '@/platform/text/strings';
@@ -41,6 +42,7 @@ export async function listIndexable(root: string, { include, exclude, output }: 
   const matches = picomatch(include.flatMap(withContents), { dot: true, ignore: exclude.flatMap(withContents) });
   const { paths, stderr, problems } = await listProject(root, { args: ['--files', ...skipped] });
   for (const path of paths) {
+    await giveWay();
     if (!isSecretFile(path) && !path.startsWith(`${output}/`) && matches(composed(path))) add(path, sourceTypeOf(path));
   }
   // The documents are searchable even where git ignores them.

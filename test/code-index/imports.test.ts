@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { centrality, importGraph } from '@/code-index/imports/graph';
-import { listFiles, symbolsNamed } from '@/code-index/queries';
+import { listFiles } from '@/code-index/queries';
 import { reindex } from '@/code-index/reindex';
+import { symbolsHolding } from '@/code-index/symbols/named';
 import { scratchFolder, writeFiles } from '../support/sandbox';
 
 async function indexed(files: Record<string, string>) {
@@ -116,7 +117,7 @@ test('queries give files, symbols and centrality, without generated documents', 
     ['a.test.js', 1, true],
     ['core.js', 3, false],
   ]);
-  expect(symbolsNamed(root, 'pay')).toMatchObject([{ path: 'core.js', qualifiedName: 'Cart.pay', line: 2 }]);
+  expect(await symbolsHolding(root, 'pay')).toMatchObject([{ path: 'core.js', qualifiedName: 'Cart.pay', line: 2 }]);
   const ranks = centrality(importGraph(root));
   expect(ranks.get('core.js')).toBeGreaterThan(ranks.get('a.js')!);
   expect(ranks.get('a.js')).toBe(ranks.get('a.test.js'));

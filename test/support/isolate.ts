@@ -34,4 +34,5 @@ Object.assign(process.env, {
 // Source that a test imports starts the built programs.
 configureRuntime({ programs: join(projectRoot, 'dist', 'node') });
 
-afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+// Engines end within seconds once their records have gone. Until then Windows keeps the files that they have open.
+afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 10 }));

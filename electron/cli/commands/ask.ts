@@ -1,8 +1,7 @@
 import type { Citation, QuestionUpdate } from '@shared/answers';
-import type { SearchOptions } from '@/code-index/search/search';
 import type { RawChoice } from '@/models/language/choice';
 import { openModel } from '@/models/language/open-model';
-import { answerQuestion } from '@/servers/docs/questions/answer';
+import { answerQuestion, type Question } from '@/servers/docs/questions/answer';
 import { withQaCode } from '@/servers/docs/questions/availability';
 import { print, printable, printJson } from '../terminal/output';
 
@@ -13,14 +12,8 @@ function printCitations(heading: string, citations: Citation[]): void {
   }
 }
 
-export async function ask(
-  root: string,
-  query: string,
-  search: SearchOptions,
-  flags: RawChoice,
-  json = false,
-): Promise<void> {
-  const model = await openModel(root, { flags }).catch(withQaCode);
+export async function ask(question: Omit<Question, 'model'>, flags: RawChoice, json = false): Promise<void> {
+  const model = await openModel(question.root, { flags }).catch(withQaCode);
   let streamed = false;
   function onUpdate({ kind, data }: QuestionUpdate): void {
     if (kind !== 'token') return;
@@ -29,7 +22,7 @@ export async function ask(
   }
   // Only a person can tell a draft from the checked answer, so a pipe gets just the latter.
   const streams = process.stdout.isTTY && !json;
-  const result = await answerQuestion({ root, query, model, ...search, ...(streams && { onUpdate }) }).finally(
+  const result = await answerQuestion({ ...question, model, ...(streams && { onUpdate }) }).finally(
     () => streamed && print(''),
   );
   if (json) return printJson({ ok: true, ...result });

@@ -1,8 +1,9 @@
 import type { EmbeddingMode } from '@shared/embedding-modes';
 import { DeckhandError } from '@shared/errors';
 import { describeIssues } from '@shared/validation';
+import type { SearchResult } from '@/code-index/search/answer';
 import { searchInput } from '@/code-index/search/input';
-import { search, type SearchResult } from '@/code-index/search/search';
+import { engineOf } from '@/engine/client';
 import type { RawChoice } from '@/models/language/choice';
 import { readProjectConfig } from '@/platform/config/project-config';
 import { projectFolder } from '@/platform/project-files/project-roots';
@@ -37,19 +38,20 @@ export async function searchHere(
   const { query, limit, types } = input.data;
   const root = projectFolder('.');
   sweepDerivedData();
-  const options = { limit, types, embeddingMode, once: true };
-  if (mode === 'qa') return (await import('./ask')).ask(root, query, options, flags, json);
+  // Reading the config prints its warnings.
+  const printed = readProjectConfig(root).warnings;
+  const engine = engineOf(root, { id: 'command', name: 'handover search', startsNone: true });
+  const request = { query, limit, types, embeddingMode, patience: 'unlimited' as const };
+  if (mode === 'qa') return (await import('./ask')).ask({ root, engine, ...request }, flags, json);
   if (flags.provider || flags.model || flags.baseUrl)
     throw new DeckhandError(
       'SEARCH_INVALID_INPUT',
       'A plain search uses no language model.',
       'Add --mode qa, or leave out the model options.',
     );
-  const answer = await search(root, query, options);
+  const answer = await engine('search', request);
   if (json) return printJson({ ok: true, query, limit, total: answer.results.length, ...answer });
   print(answer.results.map(describeResult).join('\n\n') || 'No results.');
-  // Reading the config has already printed its own.
-  const printed = readProjectConfig(root).warnings;
   for (const warning of answer.warnings ?? []) if (!printed.includes(warning)) console.error(oneLine(warning));
   if (answer.note)
     console.error(`\nSearched by ${answer.mode === 'hybrid' ? 'words and meaning' : 'words'}. ${answer.note}`);

@@ -1,3 +1,4 @@
+import { giveWay } from '@/platform/processes/give-way';
 import { type Database, sql } from '@/platform/storage/sqlite';
 import type { ContentType } from '../content-types';
 import { fromBlob } from '../index-store';
@@ -30,7 +31,7 @@ export interface Corpus {
 
 const EMPTY: Corpus = { files: [], segments: [], chunkCount: 0 };
 
-const corpora = new WeakMap<Database, { version: string; corpus: Corpus }>();
+const corpora = new WeakMap<Database, Promise<{ version: string; corpus: Corpus }>>();
 
 /** Differs after any write, by this connection or another. */
 export function versionOf(index: Database): string {
@@ -42,7 +43,7 @@ export function versionOf(index: Database): string {
 type Row = Pick<SearchFile, 'path' | 'type' | 'stamp'> & { lengths: Buffer; entries: Buffer };
 
 /** The corpus of `ids`, for which only the files that `earlier` lacks are loaded. */
-function extended(earlier: Corpus, index: Database, ids: number[]): Corpus {
+async function extended(earlier: Corpus, index: Database, ids: number[]): Promise<Corpus> {
   const rowOf = sql<Row>(
     index,
     'SELECT path, type, stamp, lengths, entries FROM files JOIN postings ON file = id WHERE id = ?',
@@ -73,7 +74,11 @@ function extended(earlier: Corpus, index: Database, ids: number[]): Corpus {
     if ((batch.entryCount += entries.length / 2) > SEGMENT_ENTRIES) endBatch();
     return file;
   }
-  corpus.files = ids.flatMap((id) => loaded.get(id) ?? load(id) ?? []);
+  for (const id of ids) {
+    if (!loaded.has(id)) await giveWay();
+    const file = loaded.get(id) ?? load(id);
+    if (file) corpus.files.push(file);
+  }
   endBatch();
   return corpus;
 }
@@ -85,17 +90,25 @@ function isWornOut({ files, segments, chunkCount }: Corpus): boolean {
   return chunkCount > 2 * inUse || segments.length > MAX_ADDED_SEGMENTS + termCount / SEGMENT_ENTRIES;
 }
 
-/** The searchable files. They stay in memory, and only changed ones are loaded again. */
-export function corpusOf(index: Database): Corpus {
-  const version = versionOf(index);
-  const known = corpora.get(index);
-  if (known?.version === version) return known.corpus;
-  // What a search needs stays in memory anyway, so SQLite's 16 MB of pages would be a second copy in each server.
-  if (!known) index.pragma('cache_size = -1000');
-  const earlier = known?.corpus ?? EMPTY;
+async function renewed(earlier: Corpus, index: Database): Promise<Corpus> {
   const ids = sql<number>(index, 'SELECT id FROM files WHERE skipped IS NULL ORDER BY path').pluck().all();
-  const isSame = ids.length === earlier.files.length && ids.every((id, at) => id === earlier.files[at]?.id);
-  const corpus = isSame ? earlier : extended(isWornOut(earlier) ? EMPTY : earlier, index, ids);
-  corpora.set(index, { version, corpus });
-  return corpus;
+  if (ids.length === earlier.files.length && ids.every((id, at) => id === earlier.files[at]?.id)) return earlier;
+  const corpus = await extended(isWornOut(earlier) ? EMPTY : earlier, index, ids);
+  // A file that was indexed again meanwhile has a new id.
+  return corpus.files.length < ids.length ? renewed(corpus, index) : corpus;
+}
+
+/** The searchable files. They stay in memory, and only changed ones are loaded again, once for all who ask. */
+export async function corpusOf(index: Database): Promise<Corpus> {
+  const loading = corpora.get(index);
+  // What a search needs stays in memory anyway, so SQLite's 16 MB of pages would be a second copy.
+  if (!loading) index.pragma('cache_size = -1000');
+  async function load() {
+    const known = await loading?.catch(() => undefined);
+    const version = versionOf(index);
+    return known?.version === version ? known : { version, corpus: await renewed(known?.corpus ?? EMPTY, index) };
+  }
+  const loaded = load();
+  corpora.set(index, loaded);
+  return (await loaded).corpus;
 }

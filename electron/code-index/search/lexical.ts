@@ -1,3 +1,4 @@
+import { giveWay } from '@/platform/processes/give-way';
 import type { Collection, Member } from './collection';
 import { chunkOf, countOf, defined, inName } from './postings';
 import type { Query, QueryTerm } from './query';
@@ -36,14 +37,22 @@ export class LexicalMatch {
   private readonly byOrder: (Evidence | undefined)[];
   private readonly chunkScores: Float32Array;
 
-  constructor(
-    private readonly collection: Collection,
-    query: Query,
-  ) {
+  private constructor(private readonly collection: Collection) {
     this.byOrder = collection.members.map(() => undefined);
     this.chunkScores = new Float32Array(collection.owners.length);
-    for (const term of query.terms) this.addPaths(term, this.addText(term));
-    for (const [name, sureness] of query.names) this.addDefinitions(name, sureness);
+  }
+
+  static async between(collection: Collection, query: Query): Promise<LexicalMatch> {
+    const match = new LexicalMatch(collection);
+    for (const term of query.terms) {
+      await giveWay();
+      match.addPaths(term, match.addText(term));
+    }
+    for (const [name, sureness] of query.names) {
+      await giveWay();
+      match.addDefinitions(name, sureness);
+    }
+    return match;
   }
 
   /** In the order of the files' paths. */

@@ -5,15 +5,17 @@ import { chooseModel } from '@/models/embeddings/choose';
 import type { Embedder } from '@/models/embeddings/embedder';
 import type { ProjectConfig } from '@/platform/config/project-config';
 import { within } from '@/platform/processes/deadline';
+import { giveWay } from '@/platform/processes/give-way';
 import type { Database } from '@/platform/storage/sqlite';
+import type { Asker } from '../asker';
 import { fillInBackground, modelState } from '../vectors/background';
 import { embeddedFiles, type FileVectors, loadVectors, quantise } from '../vectors/store';
-import { corpusOf, type SearchFile, versionOf } from './corpus';
+import { type Corpus, corpusOf, type SearchFile, versionOf } from './corpus';
 import type { Meaning } from './file-cosines';
 import { spacedWords } from './terms';
 
 /** Long enough for the vectors of a few edited files. */
-const FILL_WAIT_MS = 100;
+export const FILL_WAIT_MS = 100;
 const QUERY_WAIT_MS = 5000;
 
 export interface MeaningRequest {
@@ -21,30 +23,42 @@ export interface MeaningRequest {
   index: Database;
   config: ProjectConfig;
   embeddingMode: EmbeddingMode | undefined;
-  /** Whether to download the model and make missing vectors, which goes on after the search. */
-  fillsVectors: boolean;
+  asker: Asker;
+  /** How long to wait for the model's download and for missing vectors, which go on after the search. Else neither starts. */
+  fillWaitMs: number | undefined;
 }
 
 interface LoadedVectors {
   version: string;
   model: string;
+  corpus: Corpus;
   byFile: Map<SearchFile, FileVectors>;
 }
 
-const loaded = new WeakMap<Database, LoadedVectors>();
+const loaded = new WeakMap<Database, Promise<LoadedVectors>>();
 
-function vectorsByFile(index: Database, model: string): LoadedVectors['byFile'] {
+async function renewed(index: Database, model: string, earlier: LoadedVectors | undefined): Promise<LoadedVectors> {
   const version = versionOf(index);
-  const earlier = loaded.get(index)?.model === model ? loaded.get(index) : undefined;
-  if (earlier?.version === version) return earlier.byFile;
+  if (earlier?.version === version) return earlier;
+  const corpus = await corpusOf(index);
   const embedded = embeddedFiles(index, model);
-  const files = corpusOf(index).files.filter(({ id }) => embedded.has(id));
+  const files = corpus.files.filter(({ id }) => embedded.has(id));
   const isSame = earlier?.byFile.size === files.length && files.every((file) => earlier.byFile.has(file));
-  const byFile = isSame
-    ? earlier.byFile
-    : new Map(files.map((file) => [file, earlier?.byFile.get(file) ?? loadVectors(index, file.path, model)]));
-  loaded.set(index, { version, model, byFile });
-  return byFile;
+  if (isSame) return { ...earlier, version, corpus };
+  const byFile = new Map<SearchFile, FileVectors>();
+  for (const file of files) {
+    if (!earlier?.byFile.has(file)) await giveWay();
+    byFile.set(file, earlier?.byFile.get(file) ?? loadVectors(index, file.path, model));
+  }
+  return { version, model, corpus, byFile };
+}
+
+/** Loads them once for all who ask. */
+function vectorsOf(index: Database, model: string): Promise<LoadedVectors> {
+  const earlier = loaded.get(index)?.catch(() => undefined) ?? Promise.resolve(undefined);
+  const vectors = earlier.then((known) => renewed(index, model, known?.model === model ? known : undefined));
+  loaded.set(index, vectors);
+  return vectors;
 }
 
 async function embedQuery(embedder: Embedder, text: string): Promise<Float32Array | undefined> {
@@ -58,20 +72,21 @@ export async function meaningOf(
   text: string | undefined,
   request: MeaningRequest,
 ): Promise<{ meaning?: Meaning; note?: string }> {
-  const { root, index, config, embeddingMode, fillsVectors } = request;
-  const choice = chooseModel(root, config, embeddingMode);
+  const { root, index, config, embeddingMode, asker, fillWaitMs } = request;
+  const choice = chooseModel(root, config, embeddingMode, asker.embeddings);
   if ('off' in choice) return { note: choice.off };
-  if (fillsVectors && vectorsByFile(index, choice.model).size < corpusOf(index).files.length) {
-    const state = modelState(choice);
-    await within(FILL_WAIT_MS, fillInBackground(root, state));
+  let { byFile: vectors, corpus } = await vectorsOf(index, choice.model);
+  if (fillWaitMs !== undefined && vectors.size < corpus.files.length) {
+    const state = modelState(choice, asker);
+    await within(fillWaitMs, fillInBackground(root, state));
     if (!state.embedder) return { note: state.note };
+    ({ byFile: vectors, corpus } = await vectorsOf(index, choice.model));
   }
-  const vectors = vectorsByFile(index, choice.model);
-  const total = corpusOf(index).files.length;
+  const total = corpus.files.length;
   const note = vectors.size < total ? `${vectors.size} of ${total} files have vectors so far.` : undefined;
   if (text === undefined || vectors.size === 0) return { note };
 
-  const state = modelState(choice);
+  const state = modelState(choice, asker);
   await state.settled;
   if (!state.embedder) return { note: state.note };
   try {

@@ -34,7 +34,6 @@ const orPresumed = (similarity: number, wordScore: number): number =>
 
 class Ranking {
   isAnswered = false;
-  private readonly match: LexicalMatch;
   private readonly evidence: Evidence[];
   /** Of each file as a whole, by its order. NaN for one that has no vector. */
   private readonly similarities: Float64Array;
@@ -47,9 +46,9 @@ class Ranking {
   constructor(
     collection: Collection,
     private readonly query: Query,
+    private readonly match: LexicalMatch,
     private readonly meaning: Meaning | undefined,
   ) {
-    this.match = new LexicalMatch(collection, query);
     const { members } = collection;
     this.similarities = meaning ? fileCosines(collection, meaning) : new Float64Array(members.length).fill(NaN);
     const closeEnough = members.length <= FEW_FILES ? -Infinity : MIN_FILE_SIMILARITY;
@@ -139,8 +138,13 @@ class Ranking {
 }
 
 /** The chunks that answer a query, best first and at most `limit`. */
-export function rank(collection: Collection, query: Query, meaning: Meaning | undefined, limit: number): Hit[] {
-  const ranking = new Ranking(collection, query, meaning);
+export async function rank(
+  collection: Collection,
+  query: Query,
+  meaning: Meaning | undefined,
+  limit: number,
+): Promise<Hit[]> {
+  const ranking = new Ranking(collection, query, await LexicalMatch.between(collection, query), meaning);
   const hits = ranking.shortlist(Math.max(SHORTLIST, limit)).flatMap((found) => ranking.hitsIn(found));
   if (!ranking.isAnswered) return [];
   hits.sort((a, b) => b.score - a.score || byPath(a.file, b.file));

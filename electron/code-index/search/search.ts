@@ -1,53 +1,28 @@
-import type { EmbeddingMode } from '@shared/embedding-modes';
 import { DeckhandError } from '@shared/errors';
 import { readProjectConfig } from '@/platform/config/project-config';
-import { sql } from '@/platform/storage/sqlite';
+import { type Database, sql } from '@/platform/storage/sqlite';
+import type { Asker } from '../asker';
 import type { Chunk } from '../chunks';
-import type { ContentType } from '../content-types';
-import { ensureFresh, freshUnlessBusy } from '../freshness';
 import { indexGaps } from '../gaps';
 import { hasIndex, openIndex } from '../index-store';
-import { RECIPE, withSoundIndex } from '../reindex';
+import { withSoundIndex } from '../reindex';
+import { RECIPE } from '../store-outcome';
+import { behind, freshIndex, INDEX_WAIT_MS } from '../waiting';
 import { stampOf } from '../walk';
+import type { SearchAnswer, SearchRequest, SearchResult } from './answer';
 import { collectionOf } from './collection';
 import { corpusOf } from './corpus';
-import { meaningOf } from './meaning';
-import { parseQuery } from './query';
-import { rank } from './rank';
+import { FILL_WAIT_MS, meaningOf } from './meaning';
+import { parseQuery, type Query } from './query';
+import { type Hit, rank } from './rank';
 import { snippetOf } from './snippet';
 
 const RESULTS_WITH_CONTENT = 3;
 const MAX_CONTENT_LENGTH = 4000;
-const BEHIND = 'Indexing is under way. These results are current, but others may be missing; search again shortly.';
+/** A file that keeps changing must not keep a search going. */
+const MAX_ATTEMPTS = 2;
 
-export interface SearchResult extends Pick<Chunk, 'section' | 'startLine' | 'endLine'> {
-  /** 0 to 100, relative to the best result. */
-  relevance: number;
-  source: string;
-  docType: ContentType;
-  snippet: string;
-  content?: string | undefined;
-}
-
-export interface SearchAnswer {
-  /** `hybrid` if embeddings took part. */
-  mode: 'hybrid' | 'lexical';
-  /** What is lacking: embeddings, or files that are yet to be indexed. */
-  note?: string | undefined;
-  /** Files that the index does not hold in full, and keys of the config that have no effect. */
-  warnings?: string[] | undefined;
-  results: SearchResult[];
-}
-
-export interface SearchOptions {
-  limit: number;
-  types?: readonly ContentType[] | undefined;
-  embeddingMode?: EmbeddingMode | undefined;
-  /** For a process that ends after this search, and so starts nothing in the background. */
-  once?: boolean;
-}
-
-function noIndex(code: string, message: string): DeckhandError {
+function noIndex(code: 'SEARCH_INDEX_EMPTY' | 'SEARCH_INDEX_MISSING', message: string): DeckhandError {
   return new DeckhandError(
     code,
     message,
@@ -55,53 +30,60 @@ function noIndex(code: string, message: string): DeckhandError {
   );
 }
 
-async function answer(root: string, text: string, options: SearchOptions, distrust = false): Promise<SearchAnswer> {
-  const { limit, types, embeddingMode, once } = options;
-  const followed = await (once ? ensureFresh : freshUnlessBusy)(root, { distrust });
-  const isBehind = !followed;
-  const config = followed ?? readProjectConfig(root);
-  const query = parseQuery(text);
-
-  const request = { root, index: openIndex(root), config, embeddingMode, fillsVectors: !once && !isBehind };
-  const { meaning, note } = await meaningOf(query.isName ? undefined : text, request);
-
-  const index = openIndex(root);
-  // One snapshot, or a file that another process is indexing again would drop out between the two reads.
-  const { hits, results } = index.transaction(() => {
-    const all = corpusOf(index);
-    if (all.files.length === 0 && !isBehind) {
-      const causes = [
-        `The search index of ${root} holds no files.`,
-        ...indexGaps(root, { query: text, isFound: false }),
-      ];
-      throw noIndex('SEARCH_INDEX_EMPTY', causes.join(' '));
-    }
-    const ranked = rank(collectionOf(all, types), query, meaning, limit);
-
-    const chunkAt = sql<Chunk>(
-      index,
-      'SELECT section, start_line AS startLine, end_line AS endLine, text FROM chunks WHERE file = ? AND position = ?',
-    );
-    const current = ranked.flatMap(({ file, position, score }, order): SearchResult[] => {
-      // A watcher's news can be late, so each file is checked once more.
+/** Leaves out the hits in files that have changed since they were indexed, as a watcher's news can be late. */
+function currentResults(root: string, index: Database, hits: Hit[], query: Query, whole = false): SearchResult[] {
+  const chunkAt = sql<Chunk>(
+    index,
+    'SELECT section, start_line AS startLine, end_line AS endLine, text FROM chunks WHERE file = ? AND position = ?',
+  );
+  const read = index.transaction(() =>
+    hits.flatMap(({ file, position, score }, order): SearchResult[] => {
       const isCurrent = stampOf(root, file.path)?.stamp + RECIPE === file.stamp;
       const chunk = isCurrent && chunkAt.get(file.id, position);
       if (!chunk) return [];
-      const { text: body, ...place } = chunk;
-      const relevance = Math.round((100 * score) / (ranked[0]?.score ?? score));
-      const content = order < RESULTS_WITH_CONTENT ? body.slice(0, MAX_CONTENT_LENGTH) : undefined;
-      return [{ relevance, source: file.path, docType: file.type, ...place, snippet: snippetOf(body, query), content }];
-    });
-    return { hits: ranked, results: current };
-  })();
-  if (results.length < hits.length && !distrust && !isBehind) return answer(root, text, options, true);
-  const warnings = [...config.warnings, ...indexGaps(root, { query: text, isFound: results.length > 0 })];
-  const mode = meaning ? 'hybrid' : 'lexical';
-  return { mode, note: isBehind ? BEHIND : note, warnings: warnings.length > 0 ? warnings : undefined, results };
+      const { text, ...place } = chunk;
+      const relevance = Math.round((100 * score) / (hits[0]?.score ?? score));
+      const content = whole || order < RESULTS_WITH_CONTENT ? text.slice(0, MAX_CONTENT_LENGTH) : undefined;
+      const result = { relevance, source: file.path, docType: file.type, ...place, snippet: snippetOf(text, query) };
+      return [{ ...result, content, position: whole ? position : undefined }];
+    }),
+  );
+  return read();
 }
 
 /** Searches the files as they are now. */
-export async function search(root: string, text: string, options: SearchOptions): Promise<SearchAnswer> {
-  if (!hasIndex(root)) throw noIndex('SEARCH_INDEX_MISSING', `${root} has no search index yet.`);
-  return withSoundIndex(root, () => answer(root, text, options));
+export async function search(root: string, request: SearchRequest, asker: Asker): Promise<SearchAnswer> {
+  const { query: text, limit, types, embeddingMode, buildsIndex, whole, patience = 'brief' } = request;
+  const isFirst = !hasIndex(root);
+  if (isFirst && !buildsIndex) throw noIndex('SEARCH_INDEX_MISSING', `${root} has no search index yet.`);
+  const query = parseQuery(text);
+  const deadline = Date.now() + INDEX_WAIT_MS;
+
+  async function answer(attempt: number): Promise<SearchAnswer> {
+    const update = await freshIndex(root, asker, patience, { distrust: attempt > 1 });
+    const lag = update ? undefined : behind(root);
+    const config = update?.config ?? readProjectConfig(root, asker.output);
+    const index = openIndex(root);
+    // The call that builds a small project's index waits for its vectors too.
+    const vectorsMs = Math.max(FILL_WAIT_MS, isFirst ? deadline - Date.now() : 0);
+    const fillWaitMs = lag || patience === 'unlimited' ? undefined : vectorsMs;
+    const meaningRequest = { root, index, config, embeddingMode, asker, fillWaitMs };
+    const { meaning, note } = await meaningOf(query.isName ? undefined : text, meaningRequest);
+
+    const corpus = await corpusOf(index);
+    if (corpus.files.length === 0 && !lag) {
+      const gaps = indexGaps(root, { query: text, isFound: false });
+      throw noIndex('SEARCH_INDEX_EMPTY', [`The search index of ${root} holds no files.`, ...gaps].join(' '));
+    }
+    const hits = await rank(collectionOf(corpus, types), query, meaning, limit);
+    const results = currentResults(root, index, hits, query, whole);
+    const isOutrun = results.length < hits.length && !lag;
+    if (isOutrun && attempt < MAX_ATTEMPTS) return answer(attempt + 1);
+
+    const warnings = [...config.warnings, ...indexGaps(root, { query: text, isFound: results.length > 0 })];
+    if (isOutrun) warnings.push('Some results are left out, because their files changed during the search.');
+    const mode = meaning ? 'hybrid' : 'lexical';
+    return { mode, note, ...lag, warnings: warnings.length > 0 ? warnings : undefined, results };
+  }
+  return withSoundIndex(root, () => answer(1));
 }

@@ -1,7 +1,8 @@
 import { messageOf } from '@shared/errors';
-import { type EmbedderChoice, openEmbedder } from '@/models/embeddings/choose';
+import type { EmbedderChoice } from '@/models/embeddings/choose';
 import type { Embedder } from '@/models/embeddings/embedder';
 import { tryLock } from '@/platform/storage/process-lock';
+import type { Asker } from '../asker';
 import { fillVectors, vectorsLock } from './fill';
 
 const RETRY_MS = 10 * 60_000;
@@ -18,10 +19,12 @@ export interface ModelState {
   retryAt: number;
 }
 
-const models = new Map<string, ModelState>();
+const modelsByAsker = new WeakMap<Asker, Map<string, ModelState>>();
 
-/** Starts to load `model`, once for the process. */
-export function modelState(choice: EmbedderChoice): ModelState {
+/** Starts to load `model`, once for each asker: what fails for one may work with the next one's key or proxy. */
+export function modelState(choice: EmbedderChoice, asker: Asker): ModelState {
+  const models = modelsByAsker.get(asker) ?? new Map<string, ModelState>();
+  modelsByAsker.set(asker, models);
   const known = models.get(choice.model);
   if (known && Date.now() < known.retryAt) return known;
   let settle: () => void;
@@ -34,7 +37,7 @@ export function modelState(choice: EmbedderChoice): ModelState {
     console.error((state.note = note));
     settle();
   }
-  state.opened = openEmbedder(choice, { onNotice: tell }).then(
+  state.opened = asker.openEmbedder(choice, { onNotice: tell }).then(
     (embedder) => {
       state.embedder = embedder;
       settle();

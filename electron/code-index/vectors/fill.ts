@@ -1,5 +1,5 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Embedder } from '@/models/embeddings/embedder';
+import { giveWay } from '@/platform/processes/give-way';
 import { rootId } from '@/platform/project-files/project-roots';
 import { type Database, sql } from '@/platform/storage/sqlite';
 import { isTestPath } from '@/platform/text/test-paths';
@@ -58,8 +58,7 @@ export async function fillVectors(
     storeVectors(openIndex(root), file.id, embedder.id, vectors);
     done += 1;
     onProgress?.({ percent: (100 * done) / total, summary: `Embedded ${done} of ${total} files.` });
-    // The local model never waits, and a server has calls to answer meanwhile.
-    await nextTurn();
+    await giveWay();
   }
 
   async function drain(): Promise<void> {

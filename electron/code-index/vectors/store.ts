@@ -62,12 +62,10 @@ export function vectorsByKey({ keys, data }: FileVectors): Map<number, PackedVec
 export function storeVectors(index: Database, file: number, model: string, vectors: StoredVector[]): void {
   const keys = Int32Array.from(vectors.flatMap(({ position, key }) => [position, key]));
   const data = Buffer.concat(vectors.map(({ values }) => toBlob(values)));
-  sql(index, 'REPLACE INTO vectors SELECT path, id, ?, ?, ? FROM files WHERE id = ?').run(
-    model,
-    toBlob(keys),
-    data,
-    file,
-  );
+  sql(
+    index,
+    'REPLACE INTO vectors (path, file, model, keys, data) SELECT path, id, ?, ?, ? FROM files WHERE id = ?',
+  ).run(model, toBlob(keys), data, file);
 }
 
 /** The vectors last made for `path`, which may be those of an earlier text. */

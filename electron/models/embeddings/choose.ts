@@ -20,9 +20,9 @@ export function chooseModel(
   root: string,
   config: ProjectConfig,
   mode = config.embedding.mode,
+  chosen = process.env.DECKHAND_EMBEDDINGS,
 ): EmbedderChoice | { off: string } {
   const { enabled, model = DEFAULT_MODEL, remote: saved } = readSettings().embeddings;
-  const chosen = process.env.DECKHAND_EMBEDDINGS;
   if (mode === 'off' || chosen === 'off' || (!chosen && !enabled)) return { off: 'Embeddings are turned off.' };
   const refusal = notAccepted(root, config, 'embedding');
   const named = chosen ? [] : [refusal ? undefined : embeddingChoice({ ...config.embedding, mode }), saved];

@@ -30,6 +30,14 @@ export function widthOf(table: Database): number {
   return sql<number>(table, 'SELECT length(bytes) FROM tokens LIMIT 1').pluck().get() ?? 0;
 }
 
+export function isDownloaded(model: string): boolean {
+  try {
+    return widthOf(openTokenTable(model)) > 0;
+  } catch {
+    return false;
+  }
+}
+
 export function rowOf(table: Database, token: string): TokenRow | undefined {
   const row = sql<{ scale: number; bytes: Buffer }>(table, 'SELECT scale, bytes FROM tokens WHERE token = ?').get(
     token,
@@ -48,7 +56,7 @@ export function storeTokens(table: Database, { tokens, values, width }: Model): 
     const centred = valuesOf(row).map((value, at) => value - (mean[at] ?? 0));
     const scale = centred.reduce((most, value) => Math.max(most, Math.abs(value)), 0) / 127;
     const bytes = new Int8Array(centred.map((value) => Math.round(value / scale)));
-    sql(table, 'REPLACE INTO tokens VALUES (?, ?, ?)').run(token, scale, bytes);
+    sql(table, 'REPLACE INTO tokens (token, scale, bytes) VALUES (?, ?, ?)').run(token, scale, bytes);
   }
   table.transaction(() => tokens.forEach(store)).immediate();
   table.pragma('wal_checkpoint(TRUNCATE)');

@@ -109,7 +109,7 @@ function parseYaml(path: string): unknown {
 }
 
 /** Reads the workspace's `.handover.yml`; a missing or empty file gives the defaults. */
-export function readProjectConfig(root: string): ProjectConfig {
+export function readProjectConfig(root: string, chosenOutput = process.env.HANDOVER_OUTPUT): ProjectConfig {
   const path = join(root, PROJECT_CONFIG_NAME);
   const invalid = (cause: string): DeckhandError =>
     new DeckhandError('CONFIG_INVALID', `${path}: ${cause}`, `Correct that value in ${PROJECT_CONFIG_NAME}.`);
@@ -130,7 +130,7 @@ export function readProjectConfig(root: string): ProjectConfig {
   if (refusal) throw invalid(refusal);
   const parsed = configSchema.safeParse(value ?? {});
   if (!parsed.success) throw invalid(describeIssues(parsed.error));
-  const output = outputFolder(root, process.env.HANDOVER_OUTPUT || parsed.data.output);
+  const output = outputFolder(root, chosenOutput || parsed.data.output);
   const warnings = unknown.flatMap(warningOf).slice(0, MAX_WARNINGS);
   printOnce(root, warnings);
   if (output) return { ...parsed.data, output, warnings };

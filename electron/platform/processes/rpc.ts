@@ -23,9 +23,12 @@ type Wire = { call(name: string, input: unknown[]): Promise<Reply<unknown>> };
 
 /** Calls the other side's functions and lets it call `own`. A `DeckhandError` crosses whole. Callers set their own time limits. */
 export function connectPeer<Remote extends Functions<Remote>>(port: Port, own: object = {}): Peer<Remote> {
-  const served = own as Record<string, (...input: unknown[]) => unknown>;
+  function serve(name: string, input: unknown[]): unknown {
+    if (!Object.hasOwn(own, name)) throw new Error(`There is no function ${name}.`);
+    return (own as Record<string, (...given: unknown[]) => unknown>)[name]?.(...input);
+  }
   const rpc = createBirpc<Wire, Wire>(
-    { call: (name, input) => toReply(() => served[name]?.(...input)) },
+    { call: (name, input) => toReply(() => serve(name, input)) },
     { post: (message) => port.post(message), on: (receive) => void port.listen(receive), timeout: -1 },
   );
   let closedBy: Error | undefined;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { installFolder } from './runtime';
+import { currentRuntime } from './runtime';
 
 /** A WebAssembly file that the build copied out of its package. */
 export function wasmPath(name: string): string {
-  return join(installFolder, 'dist', 'wasm', `${name}.wasm`);
+  return join(currentRuntime().programs, '..', 'wasm', `${name}.wasm`);
 }

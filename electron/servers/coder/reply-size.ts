@@ -12,11 +12,4 @@ export function fitting<Item>(items: Iterable<Item>, budget = MAX_REPLY_LENGTH):
   return kept;
 }
 
-/** At most `length` units from the start of `text`, never half a character. */
-export function head(text: string, length: number): string {
-  return text.length <= length ? text : text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '');
-}
-
-export function excerpt(text: string, length: number): string {
-  return text.length <= length ? text : `${head(text, length)}…`;
-}
+export { excerpt, head } from '@/platform/text/excerpt';

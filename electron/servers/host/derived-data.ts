@@ -49,7 +49,10 @@ export async function forgetSource(removed: string): Promise<void> {
   const others = storedIndexIds()
     .map((id) => readRecord(id).root)
     .filter((root) => root && places.some((place) => isInside(place, root)) && !workspaceHolding(root));
-  for (const root of new Set([removed, ...others])) {
+  const roots = new Set([removed, ...others]);
+  // An engine has the text in memory, and may be writing to the index.
+  await (await import('@/engine/running-engines')).stopEngines(({ root }) => roots.has(root));
+  for (const root of roots) {
     // A job would only build the index again.
     for (const job of recentJobs(root, MAX_JOBS_IN_FLIGHT)) {
       if (isInFlight(job) && !job.target.startsWith('subagent')) cancelJob(job.id, 'the removal of its workspace');

@@ -1,5 +1,6 @@
-import { reindex } from '@/code-index/reindex';
+import { describeSymbol } from '@/code-index/symbols/describe';
 import { requiredParameter } from '../../host/required';
+import { sessionEngine } from '../../host/session-engine';
 import type { ToolContext } from '../../host/tool';
 import { excerpt, fitting, head, MAX_REPLY_LENGTH } from '../reply-size';
 import { countNewlines } from '../text/lines';
@@ -7,16 +8,35 @@ import { editSymbol } from './edit-symbol';
 import { findSymbol, sourceStart } from './find-symbol';
 import type { IntelInput } from './input';
 import { references } from './references';
-import { repositoryMap } from './repo-map';
-import { searchCode } from './search-code';
+import { scopeOf } from './scope';
 import { openSource } from './source-file';
-import { describeSymbol } from './workspace-code';
+import { indexWarnings } from './warnings';
 
 type Action = (root: string, input: IntelInput, context: ToolContext) => Promise<object>;
 
-const index: Action = async (root, _input, { signal }) => {
-  const { skipped, ...counts } = await reindex(root, { signal });
+const index: Action = async (root, _input, { session }) => {
+  const result = await sessionEngine(session, root)('index');
+  if ('partial' in result) return result;
+  const { skipped, ...counts } = result;
   return { ...counts, skipped_count: skipped.length, skipped: fitting(skipped, 2000) };
+};
+
+const searchCode: Action = async (root, input, { session }) => {
+  const { offset, limit, auto_index: autoIndex } = input;
+  const query = { query: requiredParameter(input, 'query'), scope: scopeOf(root, input), offset, limit, autoIndex };
+  const found = await sessionEngine(session, root)('searchCode', query);
+  return { ...found, warnings: await indexWarnings(root, session, query.query, found.results.length > 0) };
+};
+
+const repositoryMap: Action = async (root, input, { session }) => {
+  const { query, max_tokens: maxTokens, auto_index: autoIndex } = input;
+  const map = await sessionEngine(session, root)('repositoryMap', {
+    query,
+    scope: scopeOf(root, input),
+    maxTokens,
+    autoIndex,
+  });
+  return { ...map, warnings: await indexWarnings(root, session, query ?? '', true) };
 };
 
 const getSymbol: Action = async (root, input, context) => {
@@ -31,6 +51,7 @@ const getSymbol: Action = async (root, input, context) => {
     containing_type: symbol.parent,
     doc: symbol.docLine < symbol.startLine ? excerpt(symbol.doc, 1000) : undefined,
     source: shown,
+    ...found.lag,
     warning: source.file.isEncodingKnown
       ? undefined
       : 'The file is not UTF-8. Pass its encoding to see all characters.',

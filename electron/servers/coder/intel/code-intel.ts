@@ -38,7 +38,6 @@ export const codeIntel = defineTool({
   intent: ({ action }) => ({ effect: SYMBOL_EDITS.some((edit) => edit === action) ? 'edit' : 'record' }),
   async run(input, context) {
     const { root } = await context.workspace();
-    const [{ ACTIONS }, { withIndexWarnings }] = await Promise.all([import('./actions'), import('./warnings')]);
-    return withIndexWarnings(root, input, () => ACTIONS[input.action](root, input, context));
+    return (await import('./actions')).ACTIONS[input.action](root, input, context);
   },
 });

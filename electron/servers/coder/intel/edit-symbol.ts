@@ -8,7 +8,7 @@ import { reportFiles } from '../changes/report';
 import { cutsStandIn, keepingSecrets } from '../secrets/stand-ins';
 import { lineOffset, type Replacement, spliceKeepingLineEnds, withLf } from '../text/lines';
 import { asWideText, cutsCharacter, encodingRequired } from '../text/unknown-encoding';
-import { findSymbol, type FoundSymbol, sourceStart } from './find-symbol';
+import { findSymbol, type FoundSymbol, sourceStart, stillIndexing } from './find-symbol';
 import type { IntelInput } from './input';
 
 /** Shifting the lines here could change a multi-line string, so a body at the wrong depth is refused. */
@@ -81,6 +81,7 @@ export async function editSymbol(root: string, input: IntelInput, context: ToolC
   requiredParameter(input, 'body');
   async function plan() {
     const found = await findSymbol(root, input, context);
+    if (found.lag.partial) throw stillIndexing(found.lag, `Another file may define ${input.symbol} too.`);
     requireSureExtent(found);
     const { file } = found.source;
     const replacement = replacementFor(found, input);

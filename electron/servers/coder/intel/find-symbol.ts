@@ -1,34 +1,26 @@
 import { DeckhandError } from '@shared/errors';
 import { nearestName } from '@shared/nearest-name';
 import type { CodeSymbol } from '@/code-index/language-kit/symbols';
-import { symbolsNamed } from '@/code-index/queries';
+import { describeSymbol } from '@/code-index/symbols/describe';
+import { dottedName, endsWithName, lastName, narrow } from '@/code-index/symbols/names';
+import type { Behind } from '@/code-index/waiting';
 import { confine } from '@/platform/files/confine';
 import { requiredParameter } from '../../host/required';
+import { sessionEngine } from '../../host/session-engine';
 import type { ToolContext } from '../../host/tool';
 import { statIfPresent } from '../file-errors';
 import type { IntelInput } from './input';
+import { scopeOf } from './scope';
 import { openSource, type SourceFile, trySource } from './source-file';
-import { describeSymbol, fromIndex, scopeOf } from './workspace-code';
+import { indexWarnings } from './warnings';
 
 const MAX_LISTED = 20;
 
 export interface FoundSymbol {
   source: SourceFile;
   symbol: CodeSymbol;
-}
-
-/** `Cart::total()`, `Cart#total` and `Cart.total` are one name. */
-export const dottedName = (name: string): string =>
-  name
-    .trim()
-    .replace(/::|\\|->|(?<=\w)#/g, '.')
-    .replace(/\(\)$/, '');
-export const lastName = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
-const endsWithName = (whole: string, end: string): boolean => `.${whole}`.endsWith(`.${end}`);
-
-/** Keeps the items that pass each test in turn, passing over a test that none passes. */
-function narrow<Item>(items: Item[], ...tests: ((item: Item) => boolean)[]): Item[] {
-  return tests.reduce((kept, test) => (kept.some(test) ? kept.filter(test) : kept), items);
+  /** Set if files that are not indexed yet may define the name too. */
+  lag: Partial<Behind>;
 }
 
 /** What may stand in front of a file's symbols: its package or namespace, else its path, as in Python. */
@@ -41,34 +33,27 @@ async function candidateFiles(
   wanted: string,
   input: IntelInput,
   context: ToolContext,
-): Promise<SourceFile[]> {
-  const { file_path } = input;
+): Promise<{ sources: SourceFile[]; lag: Partial<Behind> }> {
+  const { file_path, auto_index: autoIndex } = input;
   if (file_path && statIfPresent(confine(root, file_path))?.isFile())
-    return [await openSource(file_path, input, context)];
-  const inScope = scopeOf(root, input);
-  const lowerCase = wanted.toLowerCase();
-  const named = await fromIndex(root, input, () => symbolsNamed(root, lastName(wanted), { partial: true }));
-  const related = named.filter(({ path, qualifiedName }) => {
-    const known = qualifiedName.toLowerCase();
-    return inScope(path) && (endsWithName(known, lowerCase) || endsWithName(lowerCase, known));
-  });
-  const likely = narrow(
-    related,
-    ({ qualifiedName }) => endsWithName(qualifiedName.toLowerCase(), lowerCase),
-    ({ name }) => name === lastName(wanted),
-    ({ qualifiedName }) => qualifiedName === wanted,
-  );
-  const paths = [...new Set(likely.map(({ path }) => path))].slice(0, MAX_LISTED);
-  return (await Promise.all(paths.map((path) => trySource(path, input, context)))).filter(
-    (source) => source !== undefined,
-  );
+    return { sources: [await openSource(file_path, input, context)], lag: {} };
+  const query = { name: wanted, scope: scopeOf(root, input), autoIndex };
+  const { paths, ...lag } = await sessionEngine(context.session, root)('filesDefining', query);
+  const sources = await Promise.all(paths.slice(0, MAX_LISTED).map((path) => trySource(path, input, context)));
+  return { sources: sources.filter((source) => source !== undefined), lag };
+}
+
+/** For what cannot be told from a part of the index: that a symbol is absent, or that it is the only one. */
+export function stillIndexing({ note, indexing }: Partial<Behind>, problem: string): DeckhandError {
+  const action = 'Pass the file as file_path, or call again shortly.';
+  return new DeckhandError('index_unavailable', `${problem} ${note}`, action, { indexing });
 }
 
 /** The one symbol that the input names. An exact spelling wins over one in another case or inside another symbol. */
 export async function findSymbol(root: string, input: IntelInput, context: ToolContext): Promise<FoundSymbol> {
   const wanted = dottedName(requiredParameter(input, 'symbol'));
   const { line } = input;
-  const sources = await candidateFiles(root, wanted, input, context);
+  const { sources, lag } = await candidateFiles(root, wanted, input, context);
   const all = sources.flatMap((source) =>
     source.symbols.map((symbol) => ({
       source,
@@ -87,21 +72,27 @@ export async function findSymbol(root: string, input: IntelInput, context: ToolC
     // A constructor has its class's name.
     ({ symbol }) => !symbol.parent || lastName(symbol.parent) !== symbol.name,
   );
-  if (matches[0] && matches.length === 1) return matches[0];
+  if (matches[0] && matches.length === 1) return { ...matches[0], lag };
   if (matches.length > 1) {
     const listed = matches
       .slice(0, MAX_LISTED)
       .map(({ source, symbol }) => ({ path: source.file.path, ...describeSymbol(symbol) }));
     const action = 'Choose one with a dotted name, file_path or line.';
-    throw new DeckhandError('ambiguous_symbol', `Several symbols are named ${wanted}.`, action, { matches: listed });
+    throw new DeckhandError('ambiguous_symbol', `Several symbols are named ${wanted}.`, action, {
+      matches: listed,
+      ...lag,
+    });
   }
+  if (lag.partial) throw stillIndexing(lag, `${wanted} has not been found so far.`);
   const nearest = nearestName(
     wanted,
     all.map(({ symbol }) => (wanted.includes('.') ? symbol.qualifiedName : symbol.name)),
   );
+  const absence = `There is no symbol ${wanted}${input.file_path ? ` in ${input.file_path}` : ''}${line ? ` at line ${line}` : ''}.`;
+  const warnings = input.file_path ? undefined : await indexWarnings(root, context.session, wanted, false);
   throw new DeckhandError(
     'symbol_not_found',
-    `There is no symbol ${wanted}${input.file_path ? ` in ${input.file_path}` : ''}${line ? ` at line ${line}` : ''}.`,
+    [absence, ...(warnings ?? [])].join(' '),
     (nearest && nearest !== wanted
       ? `Did you mean ${nearest}?`
       : 'Look for it with the action search_code or outline.') +

@@ -2,6 +2,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Reference } from '@/code-index/language-kit/symbols';
 import { PARSED_EXTENSIONS } from '@/code-index/languages';
 import { findReferences } from '@/code-index/parse/parse';
+import { enclosing } from '@/code-index/symbols/describe';
+import { dottedName, lastName } from '@/code-index/symbols/names';
+import { isInScope } from '@/code-index/symbols/scope';
 import { compareText, escapeRegex } from '@/platform/text/strings';
 import { isTestPath } from '@/platform/text/test-paths';
 import { maskingOf } from '../../host/masked-answers';
@@ -9,10 +12,9 @@ import { requiredParameter } from '../../host/required';
 import type { ToolContext } from '../../host/tool';
 import { excerpt } from '../reply-size';
 import { listFiles } from '../scan/scope';
-import { dottedName, lastName } from './find-symbol';
 import type { IntelInput } from './input';
+import { scopeOf } from './scope';
 import { type SourceFile, trySource } from './source-file';
-import { enclosing, scopeOf } from './workspace-code';
 
 const CALLABLE = ['function', 'method'];
 const TYPES = ['class', 'interface', 'struct', 'enum', 'trait', 'impl'];
@@ -49,13 +51,13 @@ export async function references(root: string, input: IntelInput, context: ToolC
   const { signal } = context;
   const symbol = requiredParameter(input, 'symbol');
   const name = lastName(dottedName(symbol)).replace(/[\0\r\n]/g, ' ');
-  const inScope = scopeOf(root, input);
+  const scope = scopeOf(root, input);
   const { cutShort, problems, ...listed } = await listFiles(root, {
     scope: { include_generated: false, include_dot_dirs: true },
     args: ['--files-with-matches', '-F', '-w', `--regexp=${name}`, ...ONLY_SOURCE],
     signal,
   });
-  const paths = listed.paths.filter(inScope);
+  const paths = listed.paths.filter((path) => isInScope(scope, path));
   paths.sort((a, b) => Number(isTestPath(a)) - Number(isTestPath(b)) || compareText(a, b));
 
   const { offset, limit } = input;

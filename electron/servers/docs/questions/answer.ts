@@ -1,11 +1,12 @@
 import type { QuestionResult, QuestionUpdate } from '@shared/answers';
 import { maskSecrets } from '@shared/mask-secrets';
-import type { SearchOptions } from '@/code-index/search/search';
+import type { SearchRequest } from '@/code-index/search/answer';
+import type { Ask } from '@/engine/client';
 import { estimateTokens } from '@/models/language/tokens';
 import type { LanguageModel } from '@/models/language/types';
 import { namesIn, unknownCode } from '../code-names';
 import { checkCitations } from './citations';
-import { gatherEvidence } from './evidence';
+import { evidenceOf } from './evidence';
 
 const NO_ANSWER = 'INSUFFICIENT';
 const SYSTEM = [
@@ -14,9 +15,9 @@ const SYSTEM = [
 ].join('\n');
 const RULES = `Answer briefly. End each sentence with the number of the source that shows it, such as [1]. Put names from the code in backticks. If the sources do not hold the answer, reply with the one word ${NO_ANSWER}.`;
 
-export interface Question extends SearchOptions {
+export interface Question extends SearchRequest {
   root: string;
-  query: string;
+  engine: Ask;
   model: LanguageModel;
   signal?: AbortSignal;
   /** Given to have the answer streamed. */
@@ -39,26 +40,25 @@ function unlessDeclining(emit: (text: string) => void): (text: string) => void {
 
 /** Answers from the index, or says that the evidence is too thin. */
 export async function answerQuestion({
-  root,
+  engine,
   model,
   signal,
   onUpdate,
+  root: _root,
   ...question
 }: Question): Promise<QuestionResult> {
   const query = maskSecrets(question.query).text;
   const request = `Question: ${query}\n\n${RULES}`;
   onUpdate?.({ kind: 'stage', data: { stage: 'searching' } });
-  const sources = await gatherEvidence(
-    root,
-    query,
-    question,
-    model.contextTokens - model.replyTokens - estimateTokens(SYSTEM + request),
-  );
+  const found = await engine('search', { ...question, query, buildsIndex: true, whole: true });
+  const note = found.partial && found.note;
+  const sources = evidenceOf(found.results, model.contextTokens - model.replyTokens - estimateTokens(SYSTEM + request));
   const offered = sources.map(({ citation }) => citation);
   const tooThin = (reason: string) => ({
     mode: 'qa' as const,
     kind: 'clarification' as const,
     query,
+    note,
     clarification: { question: 'Which file, symbol or feature do you mean?', reason },
     citations: offered,
   });
@@ -84,6 +84,7 @@ export async function answerQuestion({
     mode: 'qa',
     kind: 'answer',
     query,
+    note,
     answer: {
       answer,
       citations,

@@ -3,6 +3,7 @@ import { openModel } from '@/models/language/open-model';
 import { timeoutOf, withDeadline } from '@/platform/processes/deadline';
 import { chooseWorkspace } from '../../host/choose-workspace';
 import type { Session } from '../../host/session';
+import { sessionEngine } from '../../host/session-engine';
 import { answerQuestion } from './answer';
 
 const SOURCES = 8;
@@ -24,7 +25,7 @@ export async function answerForPrompt(
       late: timeoutOf(model.label, 'Choose a faster model.'),
     };
     const result = await withDeadline(deadline, (signal) =>
-      answerQuestion({ root, query, model, limit: SOURCES, signal }),
+      answerQuestion({ root, engine: sessionEngine(session, root), query, model, limit: SOURCES, signal }),
     );
     if (result.kind !== 'answer') return undefined;
     const sources = result.answer.citations.map(

@@ -3,6 +3,7 @@ import type { QuestionUpdate } from '@shared/answers';
 import { DeckhandError, describeError, messageOf } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
 import type { ContentType } from '@/code-index/content-types';
+import { sessionEngine } from '../../host/session-engine';
 import { sessionModel } from '../../host/session-model';
 import type { ToolContext } from '../../host/tool';
 import { waitUntil } from '../../host/wait-until';
@@ -77,7 +78,14 @@ export async function start(
   const model = await sessionModel(root, context.session).catch(withQaCode);
   const created = createSession(root, sessionId, query);
   if (created) {
-    void answerInto(created.key, sessionId, { root, query, model, limit: topK, types })
+    void answerInto(created.key, sessionId, {
+      root,
+      engine: sessionEngine(context.session, root),
+      query,
+      model,
+      limit: topK,
+      types,
+    })
       .finally(created.release)
       .catch((error: unknown) => console.error(`An answer could not be stored: ${messageOf(error)}`));
   } else if (requireSession(root, sessionId).query !== query) {

@@ -9,11 +9,10 @@ export const semanticSearch = defineTool({
   invalidInputCode: 'SEARCH_INVALID_INPUT',
   async run({ query, limit, types }, context) {
     const { root } = await context.workspace();
+    const { sessionEngine } = await import('../../host/session-engine');
     // `handover serve` answers SEARCH_INDEX_MISSING instead, which its callers rely on.
-    if (context.session.definition.name !== 'handover')
-      await (await import('../first-index')).indexIfMissing(root, context);
-    const { search } = await import('@/code-index/search/search');
-    const answer = await search(root, query, { limit, types });
+    const buildsIndex = context.session.definition.name !== 'handover';
+    const answer = await sessionEngine(context.session, root)('search', { query, limit, types, buildsIndex });
     return { query, limit, total: answer.results.length, ...answer };
   },
 });
