@@ -12,6 +12,21 @@ const BATCHES_PER_WORKER = 4;
 /** So that no worker waits while this thread stores. */
 const BATCHES_AT_A_TIME = 2;
 
+/** Agents edit and search in runs, and a new thread takes a tenth of a second to load its grammars. */
+const RESIDENT_IDLE_MS = 5 * 60_000;
+
+let resident: WorkerPool<IndexWorker> | undefined;
+
+/** For a process with other callers to answer, since one file can take seconds to parse. */
+export function neverParseInThisThread(): void {
+  resident ??= new WorkerPool('index-worker', { idleMs: RESIDENT_IDLE_MS });
+}
+
+async function analyseFew(root: string, files: ListedFile[]): Promise<Outcome[]> {
+  if (resident) return resident.call('analyseFiles', root, files);
+  return (await import('./analyse-file')).analyseFiles(root, files);
+}
+
 function batchesOf(files: ListedFile[]): ListedFile[][] {
   const batches: ListedFile[][] = [];
   let bytes = Infinity;
@@ -26,7 +41,7 @@ function batchesOf(files: ListedFile[]): ListedFile[][] {
   return batches;
 }
 
-/** Hands over each batch as it is done. A few files are analysed in this thread. */
+/** Hands over each batch as it is done. A few files start no threads of their own. */
 export async function analyseInParallel(
   root: string,
   files: ListedFile[],
@@ -34,7 +49,7 @@ export async function analyseInParallel(
 ): Promise<void> {
   const batches = batchesOf(files);
   if (batches.length === 0) return;
-  if (batches.length === 1) return onBatch(await (await import('./analyse-file')).analyseFiles(root, files));
+  if (batches.length === 1) return onBatch(await analyseFew(root, files));
 
   const threads = Math.min(availableParallelism(), MAX_WORKERS, Math.ceil(batches.length / BATCHES_PER_WORKER));
   const workers = new WorkerPool<IndexWorker>('index-worker', { threads, callsPerThread: BATCHES_AT_A_TIME });

@@ -5,13 +5,14 @@ import { rootId } from '@/platform/project-files/project-roots';
 import { withLock } from '@/platform/storage/process-lock';
 import { type Database, sql } from '@/platform/storage/sqlite';
 import { isDamagedDatabase } from '@/platform/storage/sqlite-file';
+import { isTestPath } from '@/platform/text/test-paths';
 import { analyseInParallel } from './analyse-in-parallel';
 import { indexLock } from './index-files';
 import { dropIndexInMemory, indexInMemory, indexStatus, storedIndex } from './index-store';
 import { type SkippedFile, skippedFiles } from './queries';
 import { RECIPE, storeOutcome } from './store-outcome';
 import { listTouched } from './touched-files';
-import { listIndexable } from './walk';
+import { type ListedFile, listIndexable } from './walk';
 
 export interface IndexingCounts {
   updated: number;
@@ -35,6 +36,12 @@ export interface ReindexOptions {
   onProgress?: ((progress: JobProgress) => void) | undefined;
 }
 
+/** A search that cannot wait for the end is best served by the code that the tests are about. */
+function testsLast(files: ListedFile[]): ListedFile[] {
+  const tests = new Set(files.filter(({ path }) => isTestPath(path)));
+  return [...files.filter((file) => !tests.has(file)), ...tests];
+}
+
 async function listAll(root: string, index: Database, output: string | undefined) {
   const listing = await listIndexable(root, readProjectConfig(root, output));
   return { ...listing, stamps: new Map(sql<[string, string]>(index, 'SELECT path, stamp FROM files').raw().all()) };
@@ -48,7 +55,7 @@ async function update(root: string, index: Database, { force, output, since, sig
 
   let done = 0;
   let updated = 0;
-  await analyseInParallel(root, changed, (outcomes) => {
+  await analyseInParallel(root, testsLast(changed), (outcomes) => {
     signal?.throwIfAborted();
     done += outcomes.length;
     const storeBatch = index.transaction(() => {

@@ -3,6 +3,7 @@ import { chmodSync, existsSync, renameSync, rmSync, utimesSync, writeFileSync } 
 import { createServer } from 'node:net';
 import type { EngineClient } from '@shared/engine-status';
 import { VERSION } from '@shared/version';
+import { neverParseInThisThread } from '@/code-index/analyse-in-parallel';
 import { followerOf } from '@/code-index/freshness';
 import { hasIndex, indexingProgress, indexStatus } from '@/code-index/index-store';
 import { onStopSignal } from '@/platform/processes/children';
@@ -34,6 +35,7 @@ export async function serveEngine(root: string): Promise<void> {
     key: generateToken(),
     proof: generateToken(),
   };
+  neverParseInThisThread();
   const clients = new Set<EngineClient>();
   let usedAt = Date.now();
 

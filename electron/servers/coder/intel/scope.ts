@@ -2,7 +2,7 @@ import { DeckhandError } from '@shared/errors';
 import type { Scope } from '@/code-index/symbols/scope';
 import { relativePosix } from '@/platform/files/paths';
 import { composed } from '@/platform/files/spelling';
-import { otherWorktreeHolding } from '@/platform/git/worktrees';
+import { otherWorktreeHolding } from '@/platform/project-files/other-worktrees';
 import { existingLocation } from '../commands/locations';
 import type { IntelInput } from './input';
 

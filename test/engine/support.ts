@@ -1,0 +1,37 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { everyday } from '../faults/support';
+import { connectStdio, newClient } from '../support/mcp';
+import { isRunning } from '../support/processes';
+import { SAMPLE_FILES, type Sandbox, sandbox } from '../support/sandbox';
+
+/** The records of the engines that run for a user. */
+export function enginesOf({ data }: Pick<Sandbox, 'data'>) {
+  const folder = join(data, 'engines');
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')))
+    .filter(({ pid }) => isRunning(pid));
+}
+
+/** A repository that no one has indexed, and the way to start agents in it. */
+export function checkout(files: Record<string, string> = SAMPLE_FILES, box = sandbox()) {
+  const root = box.repository(files);
+  async function agent(name = 'test-agent', env: Record<string, string> = {}) {
+    const connected = everyday(
+      await connectStdio(box, ['deckhand', 'serve'], { cwd: root, env, client: newClient(name) }),
+      root,
+    );
+    const sources = async (query: string) => [
+      ...new Set((await connected.search(query)).results.map(({ source }: any) => source)),
+    ];
+    return { ...connected, sources };
+  }
+  return { box, root, agent, engine: () => enginesOf(box)[0] };
+}
+
+/** Asks as the panel does. */
+export async function engineControl({ data }: Sandbox) {
+  process.env.DECKHAND_HOME = data;
+  return import('@/engine/running-engines');
+}
