@@ -59,7 +59,7 @@ const loaders = new Map(
 );
 
 /** All of them, or only the one that is `wanted`, so that a call loads no other tool's code. */
-export function workspaceTools(wanted = ''): Promise<Tool[]> {
-  const only = loaders.get(wanted);
-  return Promise.all((only ? [only] : [...loaders.values()]).map((load) => load()));
+export function workspaceTools(wanted?: string): Promise<Tool[]> {
+  const chosen = wanted === undefined ? [...loaders.values()] : [loaders.get(wanted) ?? []].flat();
+  return Promise.all(chosen.map((load) => load()));
 }

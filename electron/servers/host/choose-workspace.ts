@@ -90,9 +90,12 @@ function sweepSoon(): void {
 }
 
 /** Decided anew for each call, so that a changed access level or a deleted folder counts at once. */
-export async function chooseWorkspace(launch: Launch, clientRoots: ClientPeer['roots']): Promise<Workspace> {
+export async function chooseWorkspace(
+  launch: Launch,
+  clientRoots: ClientPeer['roots'],
+  settings = readSettings(),
+): Promise<Workspace> {
   sweepSoon();
-  const settings = readSettings();
   const root = await chooseRoot(launch, settings, clientRoots);
   const added = workspaceHolding(root, settings);
   return { root, access: added?.access ?? launch.definition.unaddedAccess, added: added !== undefined };

@@ -3,6 +3,7 @@ import { maskSecrets } from '@shared/mask-secrets';
 import type { Shortfall } from '@shared/shortfall';
 import { INTERRUPTED } from '@/history/calls/activity';
 import { RunningCall } from '@/history/calls/running-call';
+import { readSettings, type Settings } from '@/platform/config/settings';
 import { authorize, changesWorkspace, onlyReads, refuseUnlessReading } from './access';
 import { chooseWorkspace } from './choose-workspace';
 import { findTool } from './find-tool';
@@ -28,6 +29,8 @@ interface Route extends Caller, Requester {
   signal: AbortSignal;
   /** The tools that passed the call on. */
   through: Tool[];
+  /** As a router has just read them. */
+  settings?: Readonly<Settings>;
 }
 
 function recordable({ recordedArguments }: Tool, rawArguments: unknown): unknown {
@@ -61,12 +64,13 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
   const delegates = tool.effect === 'delegate';
   if (!delegates) call.begin();
   let passedOn = false;
+  let { settings } = route;
   let workspace: Promise<Workspace> | undefined;
   let ongoing: Promise<Shortfall | undefined> | undefined;
   let failed: Shortfall | undefined;
 
   async function findWorkspace(): Promise<Workspace> {
-    const found = await chooseWorkspace(session, session.client.roots);
+    const found = await chooseWorkspace(session, session.client.roots, settings);
     if (call.root === undefined) call.note({ root: found.root });
     return found;
   }
@@ -103,14 +107,15 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
     continuesAs: (work) => void (ongoing = work),
     dispatch(inner, innerArguments) {
       passedOn = delegates;
-      const onShortfall = delegates ? route.onShortfall : undefined;
-      return dispatch({ ...route, onShortfall, through: [...through, tool] }, inner, innerArguments);
+      const handedOn = delegates ? { settings } : { settings: undefined, onShortfall: undefined };
+      return dispatch({ ...route, ...handedOn, through: [...through, tool] }, inner, innerArguments);
     },
   };
   const rootIfAny = async () => (await context.workspace().catch(() => undefined))?.root;
 
   try {
-    if (isSwitchedOffAnywhere(tool.name)) requireSwitchedOn(tool, await rootIfAny());
+    settings ??= readSettings();
+    if (isSwitchedOffAnywhere(tool.name, settings)) requireSwitchedOn(tool, await rootIfAny());
     const input = parseArguments(tool, rawArguments);
     const { effect, detail } = await intentOf(tool, input, context);
     const isAsked = effect === 'guarded' || effect === 'reveal';
@@ -118,7 +123,7 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
     const result = await withSecretsMasked({ tool, effect, context }, () => tool.run(input, context));
     if (call.shortfall)
       route.onShortfall?.({ code: call.shortfall.code, message: maskSecrets(call.shortfall.message).text });
-    return { ...result, ...(await worktreeNote(input, rootIfAny)) };
+    return passedOn ? result : { ...result, ...(await worktreeNote(input, rootIfAny)) };
   } catch (thrown) {
     const error = signal.aborted ? new DeckhandError('cancelled', 'The call was cancelled.', 'Call it again.') : thrown;
     failed = signal.aborted && session.closed.aborted ? INTERRUPTED : shortfallOf(error);

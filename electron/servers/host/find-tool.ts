@@ -18,17 +18,22 @@ async function nearestTool(name: string, tools: Tool[]): Promise<string | undefi
   return rankTools(tools, name.replace(/(?<=[a-z])(?=[A-Z])/g, ' '))[0]?.name ?? spelt;
 }
 
-/** Finds a published or routed tool. Loads the routed ones only if it has to. */
+async function load({ parts }: ToolCatalog, name: string): Promise<Tool | undefined> {
+  const isIt = (tool: Tool): boolean => tool.name === name;
+  for (const part of parts) {
+    const tool = (await part.tools()).find(isIt) ?? (await part.routedTools?.(name))?.find(isIt);
+    if (tool) return tool;
+  }
+  return undefined;
+}
+
+/** Finds a published or routed tool, and loads no more than it has to. */
 export async function findTool(catalog: ToolCatalog, requestedName: string): Promise<Tool> {
   const name = requestedName.trim().replace(CLIENT_PREFIX, '');
-  const known: Tool[] = [];
-  for (const load of [publishedTools, routedTools]) {
-    const tools = await load(catalog, name);
-    const tool = tools.find((candidate) => candidate.name === name);
-    if (tool) return tool;
-    known.push(...tools);
-  }
-  const names = known.map((tool) => tool.name);
+  const tool = await load(catalog, name);
+  if (tool) return tool;
+  const known = [...(await publishedTools(catalog)), ...(await routedTools(catalog))];
+  const names = known.map((each) => each.name);
   const nearest = await nearestTool(name.slice(0, 100), known);
   throw new DeckhandError(
     'unknown_tool',

@@ -1,10 +1,10 @@
 import { DeckhandError } from '@shared/errors';
-import { readSettings } from '@/platform/config/settings';
+import { readSettings, type Settings } from '@/platform/config/settings';
 import { workspaceHolding } from '@/platform/config/workspaces';
 
 /** Lets a call skip finding its workspace in the usual case, where no switch is off. */
-export function isSwitchedOffAnywhere(tool: string): boolean {
-  return readSettings().workspaces.some(({ disabledTools }) => disabledTools?.includes(tool));
+export function isSwitchedOffAnywhere(tool: string, { workspaces }: Readonly<Settings> = readSettings()): boolean {
+  return workspaces.some(({ disabledTools }) => disabledTools?.includes(tool));
 }
 
 /** The refusal, if the user has switched `tool` off in the innermost workspace that holds `root`. */

@@ -30,7 +30,7 @@ export type ToolResult = object;
 export interface ToolSource {
   /** Published by `tools/list`. */
   tools(): Promise<Tool[]>;
-  /** Reached through the router. Given the name of one, it may leave others unloaded. */
+  /** Reached through the router. Given a name, it may leave out every other tool. */
   routedTools?(wanted?: string): Promise<Tool[]>;
 }
 

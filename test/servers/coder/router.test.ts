@@ -121,3 +121,8 @@ test('get_capabilities says what a read-only project allows, and how to get the 
   for (const [tool, input] of Object.entries(changes))
     expect((await invoke(tool, input)).error.code).toBe('access_denied');
 });
+
+test("a name loads only its own tool, and none if it is another server's", async () => {
+  expect((await workspaceTools('list_dir')).map(({ name }) => name)).toEqual(['list_dir']);
+  expect(await workspaceTools('memory_get')).toEqual([]);
+});

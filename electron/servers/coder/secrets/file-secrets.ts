@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { DeckhandError } from '@shared/errors';
 import { MASK, maskSpans, mergeSpans, type Span } from '@shared/secret-spans';
 import { secretSpans } from '@/platform/secrets/mask-file';
@@ -24,7 +24,7 @@ function findByLine(names: string[], text: string): Span[] {
 
 /** The secrets of a file's text, in order. One that covers several lines is a span on each, so every line has a mask. */
 export function secretsIn(names: string[], text: string): Span[] {
-  const key = `${createHash('sha256').update(text).digest('base64')}${names.join('\0')}`;
+  const key = `${hash('sha256', text, 'base64')}${names.join('\0')}`;
   const known = remembered.get(key);
   if (known) return known;
   const spans = findByLine(names, text);
