@@ -51,12 +51,3 @@ export const bundles = [
   bundle({ main: 'electron/main/main.ts' }, 'desktop'),
   bundle({ preload: 'electron/preload/preload.ts' }, 'desktop'),
 ];
-
-const GRAMMARS = ['typescript', 'tsx', 'javascript', 'python', 'go', 'rust', 'java', 'c-sharp', 'cpp', 'ruby', 'php'];
-
-/** Copied to dist/wasm, which spares users the rest of these packages. */
-export const wasmFiles = [
-  'web-tree-sitter/web-tree-sitter.wasm',
-  'tree-sitter-c/tree-sitter-c.wasm',
-  ...GRAMMARS.map((name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
-];

@@ -34,10 +34,11 @@ function isStale() {
 
 if (!process.argv.includes('--if-stale') || isStale()) {
   const startedAt = new Date();
-  const [rolldown, vite, { bundles, wasmFiles }] = await Promise.all([
+  const [rolldown, vite, { bundles }, { wasmFiles }] = await Promise.all([
     import('rolldown'),
     import('vite'),
     import('../bundles.js'),
+    import('../grammars.js'),
   ]);
   rmSync(dist, { recursive: true, force: true });
   const results = await Promise.all([

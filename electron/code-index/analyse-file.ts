@@ -8,7 +8,7 @@ import { maskFile } from '@/platform/secrets/mask-file';
 import { ENV_TEMPLATE } from '@/platform/secrets/secret-files';
 import { type Chunk, chunkFile } from './chunks';
 import { extractFileFacts } from './facts';
-import { linksOf } from './imports/links';
+import { linksOf } from './facts/links';
 import { frontMatterLength } from './landmarks';
 import { PARSED_EXTENSIONS } from './languages';
 import { cellLandmarks, type Cells, cellsOf, inPlace, isNotebook } from './notebook';

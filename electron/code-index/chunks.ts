@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { standsForFolder } from './content-types';
 import { declarationsIn, type Landmark, headingsIn } from './landmarks';
 import type { ParsedSource } from './language-kit/symbols';
+import { standsForFolder } from './languages';
 import type { ListedFile } from './walk';
 
 export interface Chunk {

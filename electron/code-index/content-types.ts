@@ -28,8 +28,3 @@ export function documentTypeOf(name: string): ContentType | undefined {
 export function sourceTypeOf(path: string): ContentType {
   return PROSE.test(path) ? 'project-docs' : 'code';
 }
-
-/** Such a file is imported under its folder's name. */
-export function standsForFolder(path: string): boolean {
-  return /(^|\/)(index\.\w+|(mod|lib)\.rs|__init__\.pyi?|init\.lua)$/.test(path);
-}

@@ -24,6 +24,7 @@ test.each([
   ['src/cart/tests.rs', 'test', true],
   ['test.js', 'test', true],
   ['src/test-runner.ts', 'product', true],
+  ['emails/test_email.tsx', 'product', true],
   ['src/commands/test.ts', 'product', true],
   ['src/TypeSpec.java', 'product', true],
   ['SpeedTest/Program.cs', 'product', true],

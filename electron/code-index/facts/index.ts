@@ -1,11 +1,10 @@
+import type { CliCommand, Finder, Route, VariableUse } from '../language-kit/findings';
+import { SourceText } from '../language-kit/source-text';
 import type { ParsedSource } from '../language-kit/symbols';
-import { type CliCommand, findCommands } from './commands';
-import { findVariables, type VariableUse } from './environment';
+import { languageOf } from '../languages';
 import { findNotes, type Note } from './notes';
 import { handlerDocAt, outlineOf, subjectAt } from './outline';
-import { findRoutes, type Route } from './routes';
 import { findSignals } from './signals';
-import { familyOf, SourceText } from './source-text';
 
 /** Raising it has every file read again. */
 export const FACTS_VERSION = 12;
@@ -19,17 +18,18 @@ export type FileFacts = Partial<
 >;
 
 export function extractFileFacts(path: string, text: string, parsed: ParsedSource | undefined): FileFacts {
-  const family = familyOf(path);
-  if (!family) return {};
-  const source = new SourceText(text, family);
+  const { lexer, grammar, facts: rules = {} } = languageOf(path) ?? {};
+  if (!lexer) return {};
+  const source = new SourceText(path, text, lexer);
+  const find = <Finding>(finders: Finder<Finding>[] = []) => finders.flatMap((finder) => finder(source));
   const symbols = parsed?.symbols ?? [];
   const facts: FileFacts = {
     notes: findNotes(source).map((note) => ({ ...note, ...subjectAt(symbols, note.line) })),
-    variables: findVariables(source),
-    routes: findRoutes(source).map((route) => ({ ...route, description: handlerDocAt(symbols, route.line) })),
-    commands: findCommands(source, path),
-    ...findSignals(source),
-    ...(parsed && outlineOf(path, text, parsed)),
+    variables: find(rules.variables),
+    routes: find(rules.routes).map((route) => ({ ...route, description: handlerDocAt(symbols, route.line, grammar) })),
+    commands: find(rules.commands),
+    ...findSignals(source, rules),
+    ...(parsed && outlineOf(path, text, parsed, grammar)),
   };
   return Object.fromEntries(Object.entries(facts).filter(([, fact]) => (Array.isArray(fact) ? fact.length : fact)));
 }

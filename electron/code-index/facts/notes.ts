@@ -1,4 +1,4 @@
-import type { SourceText } from './source-text';
+import type { SourceText } from '../language-kit/source-text';
 
 /** A comment that its author marked, such as `TODO` or `WARNING`. */
 export interface Note {

@@ -1,3 +1,4 @@
+import type { GrammarRules } from '../language-kit/language';
 import type { CodeSymbol, ParsedSource, SymbolKind } from '../language-kit/symbols';
 
 const MOST_DEFINITIONS = 6;
@@ -35,7 +36,7 @@ export interface Definition {
 export const comparableName = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** Without the markup of Javadoc, XML and reST comments. A comment that only names an author or a licence has none. */
-function firstSentence(doc: string): string | undefined {
+function firstSentence(doc: string, rules: GrammarRules | undefined): string | undefined {
   const [opening = ''] = doc
     .slice(0, 1000)
     .trim()
@@ -54,9 +55,7 @@ function firstSentence(doc: string): string | undefined {
     .trim();
   const sentence = /^.{12,}?(?<!e\.g|i\.e|etc|vs)[.!?](?=\s|$)|^.+?。/.exec(text)?.[0] ?? text;
   const isBoilerplate =
-    /^(module (dependencies|exports|variables)|(eslint|oxlint|rubocop:|noqa|pylint|frozen_string|go:|\+build)|todo\b|-\*-)/i.test(
-      sentence,
-    );
+    /^(module (dependencies|exports|variables)|todo\b|-\*-)/i.test(sentence) || rules?.directive?.test(sentence);
   return /\S \S|[^\p{ASCII}]/u.test(sentence) && !isBoilerplate ? sentence.slice(0, MOST_SENTENCE_LENGTH) : undefined;
 }
 
@@ -73,7 +72,7 @@ function weightOf(symbol: CodeSymbol, stem: string): number {
   return Math.round(factors.reduce((product, factor) => product * factor, Math.log2(4 + lengthOf(symbol))));
 }
 
-function keyDefinitions(path: string, symbols: CodeSymbol[]): Definition[] {
+function keyDefinitions(path: string, symbols: CodeSymbol[], rules: GrammarRules | undefined): Definition[] {
   const stem = comparableName(/([^/.]*)[^/]*$/.exec(path)?.[1] ?? '');
   const kinds = new Map(symbols.map(({ qualifiedName, kind }) => [qualifiedName, kind]));
   // A member is spoken for by its type. An object that methods are assigned to speaks for nothing.
@@ -82,7 +81,7 @@ function keyDefinitions(path: string, symbols: CodeSymbol[]): Definition[] {
   const ranked = symbols
     .map((symbol) => (MARKED_PRIVATE.test(symbol.doc) ? { ...symbol, exported: false } : symbol))
     .filter((symbol) => symbol.name[0] !== '_' && KIND_WEIGHTS[symbol.kind] && standsAlone(symbol))
-    .filter(({ kind, doc }) => kind !== 'module' || (doc && path.endsWith('.rb')))
+    .filter(({ kind, doc }) => kind !== 'module' || (doc && rules?.modulesAreTypes))
     .filter((symbol) => symbol.exported || (!isValue(symbol) && !/^tests?\b/.test(symbol.qualifiedName)))
     .map((symbol) => ({ symbol, weight: weightOf(symbol, stem) }))
     .toSorted((a, b) => b.weight - a.weight)
@@ -91,7 +90,7 @@ function keyDefinitions(path: string, symbols: CodeSymbol[]): Definition[] {
     name: kind === 'method' ? qualifiedName : name,
     kind,
     line,
-    doc: firstSentence(doc),
+    doc: firstSentence(doc, rules),
     exported,
     weight,
   }));
@@ -103,12 +102,16 @@ export function subjectAt(symbols: CodeSymbol[], line: number): { subject?: stri
 }
 
 /** The doc comment of the function that the decorator or attribute on `line` belongs to. */
-export function handlerDocAt(symbols: CodeSymbol[], line: number): string | undefined {
-  return firstSentence(symbols.findLast((symbol) => symbol.startLine <= line && line < symbol.line)?.doc ?? '');
+export function handlerDocAt(symbols: CodeSymbol[], line: number, rules: GrammarRules | undefined): string | undefined {
+  return firstSentence(symbols.findLast((symbol) => symbol.startLine <= line && line < symbol.line)?.doc ?? '', rules);
 }
 
-function summaryOf(text: string, doc: string): { text: string; line: number } | undefined {
-  const sentence = firstSentence(doc);
+function summaryOf(
+  text: string,
+  doc: string,
+  rules: GrammarRules | undefined,
+): { text: string; line: number } | undefined {
+  const sentence = firstSentence(doc, rules);
   // One that leads into a list, or only labels the imports, says nothing about the file.
   if (!sentence || /:$|^[a-z]\S* \S+$/.test(sentence)) return undefined;
   const start = text.indexOf(doc.trim().split('\n', 1)[0] ?? '');
@@ -116,10 +119,10 @@ function summaryOf(text: string, doc: string): { text: string; line: number } | 
 }
 
 /** The little of a file's symbols that the documents show, so that they need not load them all. */
-export function outlineOf(path: string, text: string, { symbols, doc }: ParsedSource) {
+export function outlineOf(path: string, text: string, { symbols, doc }: ParsedSource, rules: GrammarRules | undefined) {
   return {
-    summary: summaryOf(text, doc),
-    definitions: keyDefinitions(path, symbols),
+    summary: summaryOf(text, doc, rules),
+    definitions: keyDefinitions(path, symbols, rules),
     longFunctions: symbols
       .filter((symbol) => /function|method/.test(symbol.kind) && lengthOf(symbol) >= LONG_FUNCTION_LINES)
       .map((symbol) => ({ name: symbol.qualifiedName, line: symbol.line, length: lengthOf(symbol) })),

@@ -1,12 +1,10 @@
-import { append } from '@shared/groups';
+import { append, groupBy } from '@shared/groups';
 import { sql } from '@/platform/storage/sqlite';
 import { isTestPath } from '@/platform/text/test-paths';
 import { openIndex } from '../index-store';
-import type { LanguageId } from '../language-kit/symbols';
+import { type LinkedFile, LinkedFiles, type Resolver } from '../language-kit/links';
+import { languageOf } from '../languages';
 import { SOURCE_DETAILS } from '../queries';
-import { Declarations } from './by-name';
-import { PATH_RESOLVERS } from './by-path';
-import { type LinkedFile, Project } from './project';
 
 const DAMPING = 0.85;
 const ROUNDS = 20;
@@ -26,27 +24,32 @@ export interface ImportGraph {
 
 const targetsOf = (imports: ResolvedImport[]): string[] => [...new Set(imports.flatMap(({ targets }) => targets))];
 
+/** The resolver of each file whose imports are read. */
+function resolversOf(project: LinkedFiles): Map<LinkedFile, Resolver> {
+  const linked = [...project.files.values()].filter(({ imports }) => imports);
+  const resolvers = new Map<LinkedFile, Resolver>();
+  for (const [create, files] of groupBy(linked, ({ path }) => languageOf(path)?.imports?.resolver)) {
+    const resolver = create?.(project, files);
+    if (resolver) for (const file of files) resolvers.set(file, resolver);
+  }
+  return resolvers;
+}
+
 export function importGraph(root: string): ImportGraph {
-  type Row = { path: string; language: LanguageId | null; links: string };
-  const rows = sql<Row>(openIndex(root), `SELECT path, language, links FROM ${SOURCE_DETAILS}`).all();
-  const project = new Project(
-    rows.map(({ path, language, links }): LinkedFile => ({ path, language, ...JSON.parse(links) })),
-  );
-  const declarations = new Declarations(project);
+  const rows = sql<{ path: string; links: string }>(openIndex(root), `SELECT path, links FROM ${SOURCE_DETAILS}`).all();
+  const project = new LinkedFiles(rows.map(({ path, links }): LinkedFile => ({ path, ...JSON.parse(links) })));
+  const resolvers = resolversOf(project);
   const graph: ImportGraph = { imports: new Map(), importers: new Map() };
 
   for (const file of project.files.values()) {
-    if (!file.language) continue;
-    const byPath = PATH_RESOLVERS[file.language];
+    const resolver = resolvers.get(file);
+    if (!resolver) continue;
     const written = (file.imports ?? []).map((entry) => {
-      const found = [
-        ...(byPath?.(project, file.path, entry) ?? []),
-        ...(file.declares && file.language !== 'ruby' ? declarations.imported(file, entry) : []),
-      ];
-      const targets = [...new Set(found)].filter((target): target is string => !!target && target !== file.path);
+      const found = new Set(resolver.imported(file, entry));
+      const targets = [...found].filter((target): target is string => !!target && target !== file.path);
       return { specifier: entry.specifier, line: entry.line, targets };
     });
-    const imports = [...written, ...declarations.implied(file)];
+    const imports = [...written, ...(resolver.implied?.(file) ?? [])];
     graph.imports.set(file.path, imports);
     for (const target of targetsOf(imports)) append(graph.importers, target, file.path);
   }

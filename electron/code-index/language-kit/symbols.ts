@@ -1,16 +1,5 @@
-export type LanguageId =
-  | 'typescript'
-  | 'tsx'
-  | 'javascript'
-  | 'python'
-  | 'go'
-  | 'rust'
-  | 'java'
-  | 'csharp'
-  | 'c'
-  | 'cpp'
-  | 'ruby'
-  | 'php';
+/** The `id` of a description, as the index stores it. */
+export type LanguageId = string;
 
 export const SYMBOL_KINDS = [
   'function',
@@ -84,25 +73,4 @@ export interface ParsedSource {
   /** In languages where a package's names need no import, the line on which each name is first used. */
   mentions: [name: string, line: number][];
   errors: SyntaxProblem[];
-}
-
-export interface LanguageDescription {
-  id: LanguageId;
-  extensions: string[];
-  /**
-   * A tree-sitter query. Its captures:
-   * - a symbol kind, such as `@class`, with `@name` and perhaps `@owner` and `@body`; the first pattern to match wins
-   * - `@wrapper` with `@wrapped`: the outer node counts as part of the inner one
-   * - `@attribute` and `@comment`: belong to the symbol that follows; `@docstring` to the one around it
-   * - `@tail`: text below a line that belongs to the symbol ending on that line, such as a heredoc
-   * - `@import`, perhaps with `@imported` and a `prefix` property; `@export`; `@package`; `@mention`
-   * - `@scope`: what is declared inside is local; `@private`: so is the rest of the enclosing symbol
-   */
-  query: string;
-  /** No pattern starts deeper in the tree. Spares the walk through expressions. */
-  maxDepth?: number;
-  /** For a text that does not parse: the same, with spaces for what the grammar cannot follow. */
-  simplified?(text: string): string;
-  /** `header` is the symbol's text before its name. */
-  isExported(name: string, header: string, parent: CodeSymbol | undefined): boolean;
 }

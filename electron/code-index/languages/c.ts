@@ -1,4 +1,11 @@
-import type { LanguageDescription } from '../language-kit/symbols';
+import { posix } from 'node:path';
+import type { Ecosystem } from '../language-kit/ecosystem';
+import { variablesBy } from '../language-kit/findings';
+import type { FactRules, GrammarRules, Language } from '../language-kit/language';
+import { byPath, type ImportRules } from '../language-kit/links';
+import { firstDeclared, type ManifestDetails } from '../language-kit/manifest';
+import { CHARACTER, DOUBLE, lexer, SLASHES } from '../language-kit/source-text';
+import type { TextFile } from '../language-kit/text-file';
 
 /** A declarator sits inside one more node for each `*` or `&` of its type. */
 function declarators(inner: string, references = false): string {
@@ -20,20 +27,88 @@ const COMMON = `
 (preproc_include path: (_) @import)
 `;
 
-const isExported: LanguageDescription['isExported'] = (_name, header, parent) =>
-  parent !== undefined || !/\bstatic\b/.test(header);
+const GRAMMAR: Omit<GrammarRules, 'wasm' | 'query'> = {
+  isExported: (_name, header, parent) => parent !== undefined || !/\bstatic\b/.test(header),
+  prelude: /#(pragma|ifndef|define) .*/,
+  // A macro is enough for that.
+  failsOnValidCode: true,
+};
 
-export const cFamily: LanguageDescription[] = [
+export const C_LEXER = lexer(SLASHES, DOUBLE, CHARACTER);
+
+export const C_FACTS: FactRules = {
+  variables: [variablesBy([/getenv\("(\w+)"\)/g])],
+  testCases: [/^(?:TEST(?:_F|_P|_CASE)?|TYPED_TEST|BOOST_AUTO_TEST_CASE)\(/gm],
+  programStarts: [/^(?:int\s+)?main\(/gm],
+};
+
+const imports: ImportRules = {
+  resolver: byPath((project, from, { specifier }) => [
+    project.find(posix.join(posix.dirname(from), specifier), ['']) ?? project.nearest(from, specifier),
+  ]),
+};
+
+function readCMakeLists(file: TextFile): ManifestDetails {
+  const packages = file.matches(/^\s*find_package\s*\(\s*([\w-]+)(?:\s+(\d[\d.]*))?/i);
+  return {
+    name: /^\s*project\s*\(\s*"?([\w.+-]+)/im.exec(file.text)?.[1],
+    runtimes: firstDeclared(file, 'CMake', /^\s*cmake_minimum_required\s*\(\s*VERSION\s+(\d+(?:\.\d+)*)/i).map(
+      (least) => ({
+        ...least,
+        value: `>=${least.value}`,
+      }),
+    ),
+    dependencies: [...packages].map(({ groups: [name = '', version = ''], ...place }) => ({
+      name,
+      version,
+      development: /^(GTest|Catch2|doctest|benchmark|Doxygen|Git)$/.test(name),
+      ...place,
+    })),
+    // Indented, it depends on an option, and a plain build may have no tests.
+    tools: firstDeclared(file, 'ctest', /^(enable_testing|include\s*\(\s*CTest)\b/i),
+  };
+}
+
+const cmake: Ecosystem = {
+  name: 'CMake',
+  manifests: [[/^CMakeLists\.txt$/, readCMakeLists]],
+  commands: ({ tools }) => ({
+    build: 'cmake -B build && cmake --build build',
+    test: tools.length > 0 ? 'ctest --test-dir build' : undefined,
+  }),
+};
+
+export const cFamily: Language[] = [
   {
     id: 'c',
+    name: 'C',
     extensions: ['c'],
-    query: `${COMMON} (function_definition declarator: ${declarators(FUNCTION)}) @function`,
-    isExported,
+    grammar: {
+      ...GRAMMAR,
+      wasm: 'tree-sitter-c/tree-sitter-c.wasm',
+      query: `${COMMON} (function_definition declarator: ${declarators(FUNCTION)}) @function`,
+    },
+    lexer: C_LEXER,
+    facts: C_FACTS,
+    imports,
+    paths: { declarations: /\.h$/ },
+    ecosystems: [cmake],
+    tools: {
+      styleConfigs: [
+        ['clang-format', /(^|\/)\.clang-format$/],
+        ['clang-tidy', /(^|\/)\.clang-tidy$/],
+      ],
+      testCommand: /ctest/,
+    },
   },
   {
     id: 'cpp',
+    name: 'C++',
     extensions: ['h', 'cc', 'cpp', 'cxx', 'hh', 'hpp', 'hxx'],
-    query: `${COMMON}
+    grammar: {
+      ...GRAMMAR,
+      wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-cpp.wasm',
+      query: `${COMMON}
 (template_declaration [(function_definition) (class_specifier) (struct_specifier) (alias_declaration) (template_declaration)] @wrapped) @wrapper
 (linkage_specification body: (function_definition) @wrapped) @wrapper
 ; An export macro before a class's name makes it read as a function.
@@ -45,6 +120,9 @@ export const cFamily: LanguageDescription[] = [
 (alias_declaration name: (_) @name) @type
 (namespace_definition name: (_) @package)
 `,
-    isExported,
+    },
+    lexer: C_LEXER,
+    facts: C_FACTS,
+    imports,
   },
 ];

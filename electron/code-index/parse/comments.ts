@@ -1,8 +1,7 @@
+import type { GrammarRules } from '../language-kit/language';
+
 const MAX_DOC_LENGTH = 600;
-const NOT_PROSE =
-  /copyright|SPDX-|\blicen[sc]ed?\b|^!|-\*-|^(eslint|@ts-|go:build|\+build|frozen_string_literal|<reference|type:|(en)?coding[:=]|pylint|ruff:|flake8)/i;
-/** What may stand above a file's comment. */
-const PRELUDE = /^\s*((#!.*|<\?php|#(pragma|ifndef|define) .*|['"]use \w+['"];?|declare\(.*)(\s+|$)){0,3}$/;
+const NOT_PROSE = /copyright|SPDX-|\blicen[sc]ed?\b|^!|-\*-/i;
 
 export interface Span {
   start: number;
@@ -45,18 +44,19 @@ export function startsItsLine(text: string, offset: number): boolean {
 }
 
 /** The first block of comments that ends before `limit` and is neither a licence nor a directive. */
-export function fileComment(text: string, comments: Map<number, number>, limit: number): string {
+export function fileComment(text: string, comments: Map<number, number>, limit: number, rules: GrammarRules): string {
+  const prelude = new RegExp(String.raw`^\s*((#!.*|${rules.prelude?.source ?? '(?!)'})(\s+|$)){0,3}$`);
   const blocks: Span[] = [];
   for (const [end, start] of comments) {
     if (end > limit) break;
     const last = blocks.at(-1);
-    if (!PRELUDE.test(text.slice(last?.end ?? 0, start))) break;
+    if (!prelude.test(text.slice(last?.end ?? 0, start))) break;
     if (last && /^\r?\n[ \t]*$/.test(text.slice(last.end, start)) && text[last.start + 1] !== '!') last.end = end;
     else blocks.push({ start, end });
   }
   return (
     blocks
       .map(({ start, end }) => proseOf(text.slice(start, end)))
-      .find((doc) => /\p{L}/u.test(doc) && !NOT_PROSE.test(doc)) ?? ''
+      .find((doc) => /\p{L}/u.test(doc) && !NOT_PROSE.test(doc) && !rules.directive?.test(doc)) ?? ''
   );
 }

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { posix } from 'node:path';
 import { Language, Parser, Query } from 'web-tree-sitter';
 import { lazy } from '@shared/lazy';
 import { wasmPath } from '@/platform/processes/wasm';
-import type { LanguageDescription, LanguageId } from '../language-kit/symbols';
+import type { GrammarRules } from '../language-kit/language';
 
 export interface Grammar {
   parser: Parser;
@@ -11,20 +12,20 @@ export interface Grammar {
 }
 
 const startRuntime = lazy(() => Parser.init({ wasmBinary: readFileSync(wasmPath('web-tree-sitter')) }));
-const grammars = new Map<LanguageId, Promise<Grammar>>();
+const grammars = new Map<GrammarRules, Promise<Grammar>>();
 let lastLoad: Promise<unknown> | undefined;
 
-async function load({ id, query }: LanguageDescription): Promise<Grammar> {
-  const language = await Language.load(readFileSync(wasmPath(`tree-sitter-${id === 'csharp' ? 'c-sharp' : id}`)));
+async function load({ wasm, query }: GrammarRules): Promise<Grammar> {
+  const language = await Language.load(readFileSync(wasmPath(posix.basename(wasm, '.wasm'))));
   return { parser: new Parser().setLanguage(language), query: lazy(() => new Query(language, query)) };
 }
 
-export function grammarOf(description: LanguageDescription): Promise<Grammar> {
-  let grammar = grammars.get(description.id);
+export function grammarOf(rules: GrammarRules): Promise<Grammar> {
+  let grammar = grammars.get(rules);
   if (!grammar) {
     // One at a time: grammars that are linked at once can be given each other's symbols.
-    lastLoad = grammar = (lastLoad ?? startRuntime()).then(() => load(description));
-    grammars.set(description.id, grammar);
+    lastLoad = grammar = (lastLoad ?? startRuntime()).then(() => load(rules));
+    grammars.set(rules, grammar);
   }
   return grammar;
 }

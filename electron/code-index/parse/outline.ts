@@ -1,13 +1,12 @@
 import type { QueryMatch } from 'web-tree-sitter';
+import type { GrammarRules } from '../language-kit/language';
 import { countUpTo, lineStartsOf } from '../language-kit/offsets';
-import type { CodeSymbol, LanguageDescription, ParsedSource, SymbolKind } from '../language-kit/symbols';
+import type { CodeSymbol, ParsedSource, SymbolKind } from '../language-kit/symbols';
 import { type Captures, type Definition, sortCaptures, trimmedEnd } from './captures';
 import { fileComment, proseOf, type Span, startOfRun } from './comments';
 
 const MAX_SIGNATURE_LENGTH = 240;
 const MAX_NESTING = 20;
-/** Rust's `impl Trait for &'a mut Type<T>` belongs to `Type`. */
-const BORROWED = /^&(?:'\w+ )?(?:mut )?([\w:]+).*/s;
 const VALUES = new Set<SymbolKind>(['constant', 'variable', 'property']);
 const CALLABLES = new Set<SymbolKind>(['function', 'method']);
 
@@ -30,13 +29,13 @@ function extentOf(text: string, { node }: Definition, found: Captures): Span {
   return { start: startOfAttributes(text, outer.startIndex, found), end };
 }
 
-/** `Outer::inner`, `*Type[T]` and `Type.prototype` name an owner too. */
-function namesOf(text: string, { name, owner }: Definition): { name: string; owner: string } {
-  const steps = text.slice(name.startIndex, name.endIndex).replace(BORROWED, '$1').split('::');
+/** `Outer::inner` names an owner too. Type arguments are no part of its name. */
+function namesOf(text: string, { name, owner }: Definition, rules: GrammarRules): { name: string; owner: string } {
+  const whole = text.slice(name.startIndex, name.endIndex);
+  const steps = (rules.plainName?.(whole) ?? whole).split('::');
   const own = steps.pop() ?? '';
   const written = owner ? text.slice(owner.startIndex, owner.endIndex) : steps.join('.');
-  const plain = written.replace(/^\*|[[<].*|\.prototype$|^(module(\.exports)?|exports|this)$/gs, '');
-  return { name: own, owner: plain };
+  return { name: own, owner: (rules.plainOwner?.(written) ?? written).replace(/[[<].*/s, '') };
 }
 
 function signatureOf(text: string, from: number, end: number, { node, name, body }: Definition): string {
@@ -49,7 +48,7 @@ function signatureOf(text: string, from: number, end: number, { node, name, body
     .slice(0, MAX_SIGNATURE_LENGTH);
 }
 
-function symbolsOf(text: string, found: Captures, language: LanguageDescription): CodeSymbol[] {
+function symbolsOf(text: string, found: Captures, rules: GrammarRules): CodeSymbol[] {
   const lineStarts = lineStartsOf(text);
   const lineAt = (offset: number): number => countUpTo(lineStarts, offset);
   const docstrings = new Map(found.docstrings.map(({ start, end }) => [start, end]));
@@ -68,13 +67,11 @@ function symbolsOf(text: string, found: Captures, language: LanguageDescription)
     const outer = open.at(-1);
     const isLocal = start < scopeEnd || open.some(({ kind }) => CALLABLES.has(kind));
     const isValue = VALUES.has(definition.kind);
-    if (isValue && (isLocal || /^[^=]*= ?require\(/.test(text.slice(start, Math.min(end, start + 100))))) continue;
+    if (isValue && (isLocal || rules.importingValue?.test(text.slice(start, Math.min(end, start + 100))))) continue;
 
-    const { name, owner } = namesOf(text, definition);
+    const { name, owner } = namesOf(text, definition, rules);
     const parent = [outer?.qualifiedName, owner].filter(Boolean).join('.') || undefined;
-    const isMember = outer
-      ? !CALLABLES.has(outer.kind) && (outer.kind !== 'module' || language.id === 'ruby')
-      : !!owner;
+    const isMember = outer ? !CALLABLES.has(outer.kind) && (outer.kind !== 'module' || rules.modulesAreTypes) : !!owner;
     const nameStart = definition.name.startIndex;
     const line = lineAt(nameStart);
     const docStart = startOfRun(text, start, found.comments);
@@ -82,7 +79,7 @@ function symbolsOf(text: string, found: Captures, language: LanguageDescription)
     const comment = text.slice(docStart, start) || text.slice(startOfRun(text, ownStart, found.comments), ownStart);
     const bodyStart = definition.body?.startIndex ?? -1;
     const docstringEnd = docstrings.get(bodyStart);
-    const isPublic = language.isExported(name, text.slice(start, nameStart), outer) && (outer?.exported ?? true);
+    const isPublic = rules.isExported(name, text.slice(start, nameStart), outer) && (outer?.exported ?? true);
     const isHidden = isLocal || (outer && found.privateFrom.some((at) => at > outer.start && at < start));
     const symbol: CodeSymbol = {
       name,
@@ -108,15 +105,17 @@ function symbolsOf(text: string, found: Captures, language: LanguageDescription)
 export function outlineOf(
   text: string,
   matches: QueryMatch[],
-  language: LanguageDescription,
+  rules: GrammarRules,
 ): Omit<ParsedSource, 'language' | 'errors'> {
   const found = sortCaptures(text, matches);
-  const symbols = symbolsOf(text, found, language);
+  const symbols = symbolsOf(text, found, rules);
   const firstSymbol = symbols[0] ? startOfRun(text, symbols[0].start, found.comments) : text.length;
   const codeStart = Math.min(firstSymbol, found.imports.keys().next().value ?? Infinity);
   const docstring = found.docstrings.find(({ start }) => start < codeStart);
   return {
-    doc: docstring ? proseOf(text.slice(docstring.start, docstring.end)) : fileComment(text, found.comments, codeStart),
+    doc: docstring
+      ? proseOf(text.slice(docstring.start, docstring.end))
+      : fileComment(text, found.comments, codeStart, rules),
     package: found.package?.text ?? '',
     symbols,
     imports: [...found.imports.values()],

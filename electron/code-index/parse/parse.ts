@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
-import type { LanguageDescription, ParsedSource, Reference, SyntaxProblem } from '../language-kit/symbols';
-import { describeLanguage } from '../languages';
+import type { GrammarRules } from '../language-kit/language';
+import type { LanguageId, ParsedSource, Reference, SyntaxProblem } from '../language-kit/symbols';
+import { languageOf } from '../languages';
 import { type Grammar, grammarOf } from './grammars';
 import { outlineOf } from './outline';
 import { treeOf, treeToCheck } from './trees';
@@ -12,22 +13,30 @@ const TIME_LIMIT_MS = 10_000;
 const CHECK_TIME_LIMIT_MS = 1000;
 const IDENTIFIER = /identifier|^(name|constant)$/;
 
+interface Reader {
+  language: LanguageId;
+  grammar: Grammar;
+  rules: GrammarRules;
+  isOverdue(): boolean;
+}
+
 async function withTree<Result>(
   path: string,
   text: string,
-  read: (root: Node, grammar: Grammar, language: LanguageDescription, isOverdue: () => boolean) => Result,
+  read: (root: Node, reader: Reader) => Result,
   { build = treeOf, timeLimitMs = TIME_LIMIT_MS, simplifies = true } = {},
 ): Promise<Result | undefined> {
-  const language = describeLanguage(path);
-  if (!language) return undefined;
-  const grammar = await grammarOf(language);
+  const language = languageOf(path);
+  const rules = language?.grammar;
+  if (!rules) return undefined;
+  const grammar = await grammarOf(rules);
   const deadline = Date.now() + timeLimitMs;
   const isOverdue = (): boolean => Date.now() > deadline;
   const source = text.replace(/\r(?!\n)/g, '\n');
   let tree = build(grammar.parser, source, isOverdue);
-  if (simplifies && language.simplified && tree?.rootNode.hasError)
-    tree = build(grammar.parser, language.simplified(source), isOverdue);
-  return tree && read(tree.rootNode, grammar, language, isOverdue);
+  if (simplifies && rules.simplified && tree?.rootNode.hasError)
+    tree = build(grammar.parser, rules.simplified(source), isOverdue);
+  return tree && read(tree.rootNode, { language: language.id, grammar, rules, isOverdue });
 }
 
 const placeOf = ({ startPosition }: Node) => ({ line: startPosition.row + 1, column: startPosition.column + 1 });
@@ -54,11 +63,11 @@ export function syntaxErrors(path: string, text: string): Promise<SyntaxProblem[
 }
 
 export function parseSource(path: string, text: string): Promise<ParsedSource | undefined> {
-  return withTree(path, text, (root, grammar, language, isOverdue) => {
+  return withTree(path, text, (root, { language, grammar, rules, isOverdue }) => {
     // The query takes quadratic time on unbalanced brackets.
-    const matches = grammar.query().matches(root, { maxStartDepth: language.maxDepth, progressCallback: isOverdue });
+    const matches = grammar.query().matches(root, { maxStartDepth: rules.maxDepth, progressCallback: isOverdue });
     if (isOverdue()) return undefined;
-    return { language: language.id, ...outlineOf(text, matches, language), errors: problemsIn(root) };
+    return { language, ...outlineOf(text, matches, rules), errors: problemsIn(root) };
   });
 }
 

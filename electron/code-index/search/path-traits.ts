@@ -1,12 +1,13 @@
 import { isTestPath } from '@/platform/text/test-paths';
-import { standsForFolder } from '../content-types';
+import { anyOf, standsForFolder } from '../languages';
 import { stemOf, termsOf, wholeOf, WORD } from './terms';
 
-const ASIDE =
-  /(^|\/)(_?examples?|samples?|demos?|bench(marks?|es)?|vendor|third[_-]?party|deps|compat|legacy|deprecated|generated|docs?_src)\/|\.d\.[cm]?ts$|[._](pb|pb2|generated|g|designer)\.\w+$/i;
-const DATA =
-  /\.(json|ya?ml|xml|csv|tsv|toml|ini|html?|po|snap|csproj|props|resx|txt)$|(^|\/)(\.[^/]*|package-info\.java|module-info\.java|change(log|s)[^/]*|history\.\w+)$/i;
-const DECLARATIONS = /\.(h|pyi)$|(^|\/)types\.ts$/;
+const ASIDE = anyOf(
+  ({ paths }) => paths?.aside,
+  /(^|\/)(_?examples?|samples?|demos?|bench(marks?|es)?|vendor|third[_-]?party|deps|compat|legacy|deprecated|generated|docs?_src)\/|[._](pb|pb2|generated|g|designer)\.\w+$/i,
+);
+const DATA = /\.(json|ya?ml|xml|csv|tsv|toml|ini|html?|po|snap|txt)$|(^|\/)(\.[^/]*|change(log|s)[^/]*|history\.\w+)$/i;
+const DECLARATIONS = anyOf(({ paths }) => paths?.declarations);
 
 export type FileRole = 'main' | 'test' | 'aside' | 'declarations';
 

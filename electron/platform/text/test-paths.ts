@@ -15,9 +15,9 @@ const LIKELY_FOLDER =
 const TEST_SOURCE_SET = /(?:^|\/)src\/test[A-Z]\w*\//;
 
 const SURE_NAME = /(?:[._-](?:test|spec)|\.cy|[a-z]Tests?)\.\w+$|(?:^|\/)(?:test_\w+|tests|conftest)\.py$/;
-/** Of code only: `test_linux.yml` is a workflow. `test-runner.ts` and `commands/test.ts` are taken for the product's. */
+/** Of code only: `test_linux.yml` is a workflow. `test-runner.ts`, `test_email.tsx` and `commands/test.ts` are the product's. */
 const LIKELY_CODE_NAME =
-  /(?:(?:^|\/)(?:test_[^/]*|tests|test-?(?:utils?|helpers?|setup))|^(?:src\/)?test|[._]tests|_test_helper|\dTests?)\.\w+$/;
+  /(?:(?:^|\/)(?:tests|test-?(?:utils?|helpers?|setup))|^(?:src\/)?test|[._]tests|_test_helper|\dTests?)\.\w+$|(?:^|\/)test_[^/]*$(?<!\.[cm]?[jt]sx?)/;
 
 export interface TestPath {
   kind: 'test' | 'data';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readDelivery } from '@/servers/docs/analysis/delivery';
-import { readManifests } from '@/servers/docs/analysis/manifests/read-manifests';
+import { readManifests } from '@/servers/docs/analysis/manifests';
 import { RepositoryFiles } from '@/servers/docs/analysis/repository-files';
 import { scratchFolder, writeFiles } from '../../support/sandbox';
 
@@ -69,7 +69,7 @@ test.each([
   ['Gemfile', "gem 'a', '~> 1'\ngroup :test do\n  gem 'b'\nend\ngem 'c'", ['a ~> 1 1', 'b  3 dev', 'c  5']],
 ])('%s gives its dependencies, however it was saved', async (name, text, expected) => {
   for (const save of Object.values(SAVED_AS)) {
-    const [manifest] = await readManifests(repository({ [name]: save(text) }));
+    const [manifest] = readManifests(repository({ [name]: save(text) }));
     const found = manifest.dependencies.map(
       (entry) => `${entry.name} ${entry.version} ${entry.line}${entry.development ? ' dev' : ''}`,
     );
@@ -102,7 +102,7 @@ test.each([
     ['A 1.0'],
   ],
 ])('a central catalog gives the versions: %#', async (files, expected) => {
-  const [{ dependencies }] = await readManifests(repository(files));
+  const [{ dependencies }] = readManifests(repository(files));
   expect(dependencies.map(({ name, version }) => `${name} ${version}`)).toEqual(expected);
 });
 
@@ -120,7 +120,7 @@ test('an entry point in shell form ignores CMD', () => {
 
 test('a monorepo has the manifests of its packages, not those of examples and fixtures', async () => {
   const paths = ['packages/a/package.json', 'package.json', 'examples/x/package.json', 'test/fixtures/package.json'];
-  const manifests = await readManifests(repository(Object.fromEntries(paths.map((path) => [path, '{}']))));
+  const manifests = readManifests(repository(Object.fromEntries(paths.map((path) => [path, '{}']))));
   expect(manifests.map(({ path }) => path)).toEqual(['package.json', 'packages/a/package.json']);
 });
 

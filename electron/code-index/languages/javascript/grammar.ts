@@ -1,4 +1,4 @@
-import type { LanguageDescription } from '../../language-kit/symbols';
+import type { GrammarRules } from '../../language-kit/language';
 
 const FUNCTION =
   '[(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]';
@@ -55,13 +55,19 @@ const FIELDS = `
 (field_definition property: (_) @name) @property
 `;
 
-const isExported: LanguageDescription['isExported'] = (name, header, parent) =>
-  parent && parent.kind !== 'module'
-    ? !name.startsWith('#') && !/\bprivate\b/.test(header)
-    : /\bexports?\b|^module\.$/.test(header);
+const RULES: Omit<GrammarRules, 'wasm' | 'query'> = {
+  isExported: (name, header, parent) =>
+    parent && parent.kind !== 'module'
+      ? !name.startsWith('#') && !/\bprivate\b/.test(header)
+      : /\bexports?\b|^module\.$/.test(header),
+  plainOwner: (written) => written.replace(/\.prototype$|^(module(\.exports)?|exports|this)$/, ''),
+  importingValue: /^[^=]*= ?require\(/,
+  prelude: /['"]use \w+['"];?/,
+  directive: /^(eslint|oxlint|@ts-|<reference)/i,
+};
 
-export const ecmascript: LanguageDescription[] = [
-  { id: 'typescript', extensions: ['ts', 'mts', 'cts'], query: COMMON + TYPES, isExported },
-  { id: 'tsx', extensions: ['tsx'], query: COMMON + TYPES, isExported },
-  { id: 'javascript', extensions: ['js', 'jsx', 'mjs', 'cjs'], query: COMMON + FIELDS, isExported },
-];
+export const GRAMMARS = {
+  javascript: { ...RULES, wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-javascript.wasm', query: COMMON + FIELDS },
+  typescript: { ...RULES, wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm', query: COMMON + TYPES },
+  tsx: { ...RULES, wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm', query: COMMON + TYPES },
+};

@@ -1,4 +1,5 @@
 import { DeckhandError } from '@shared/errors';
+import { languageOf } from '@/code-index/languages';
 import { MAX_PROBLEMS, parseSource } from '@/code-index/parse/parse';
 import { maskingOf } from '../../host/masked-answers';
 import { requiredParameter } from '../../host/required';
@@ -61,7 +62,8 @@ function replacementFor(found: FoundSymbol, input: IntelInput): Replacement {
   if (!isOwnLine && !/([{};,]|\*\/)\s*$/.test(view.slice(Math.max(0, start - 100), start))) throw notSeparate(found);
   const top = isOwnLine ? (lineOffset(view, symbol.docLine) ?? start) : start;
   const isSpaced = symbol.endLine > symbol.startLine || body.includes('\n');
-  const gap = !isSpaced ? '\n' : source.language === 'python' && !symbol.parent ? '\n\n\n' : '\n\n';
+  const blankLines = symbol.parent ? 1 : (languageOf(source.file.path)?.habits?.blankLines ?? 1);
+  const gap = '\n'.repeat(isSpaced ? blankLines + 1 : 1);
   if (input.action === 'insert_before_symbol') return { start: top, end: top, text: body + gap };
   // A separator and a comment at the end of the line stay with the symbol.
   const after = end + (/^[ \t]*[;,]?(?:[ \t]*(?:(?:\/\/|#).*)?$)?/m.exec(view.slice(end))?.[0].length ?? 0);

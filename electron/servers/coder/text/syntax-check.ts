@@ -1,8 +1,6 @@
 import type { SyntaxProblem } from '@/code-index/language-kit/symbols';
-import { languageOf } from '@/code-index/languages';
 import { withoutBom } from '@/platform/files/text-files';
 import { countNewlines } from './lines';
-import { indentationErrors } from './python-indentation';
 
 /** Parsing runs on the server's own thread, and files past this size are generated. */
 export const MAX_PARSED_LENGTH = 1_000_000;
@@ -26,10 +24,12 @@ async function errorsOf(path: string, text: string): Promise<SyntaxProblem[] | u
   if (text.length > MAX_PARSED_LENGTH) return undefined;
   try {
     if (/\.jsonc?$/.test(path)) return await jsonErrors(path, withoutBom(text));
-    if (!languageOf(path)) return undefined;
+    const { languageOf } = await import('@/code-index/languages');
+    const grammar = languageOf(path)?.grammar;
+    if (!grammar) return undefined;
     const { syntaxErrors } = await import('@/code-index/parse/parse');
     const problems = await syntaxErrors(path, withoutBom(text));
-    return problems?.length === 0 && languageOf(path) === 'python' ? indentationErrors(withoutBom(text)) : problems;
+    return problems?.length === 0 && grammar.moreErrors ? grammar.moreErrors(withoutBom(text)) : problems;
   } catch {
     // The file is written by now, so a parser that gives up must not make the edit look failed.
     return undefined;

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { entriesAt, listAt, namesAt, textAt, textsAt, valueAt } from './loose-data';
-import type { Place, RepositoryFiles, TextFile } from './repository-files';
+import { entriesAt, listAt, namesAt, textAt, textsAt, valueAt } from '@/code-index/language-kit/loose-data';
+import type { Place, TextFile } from '@/code-index/language-kit/text-file';
+import type { RepositoryFiles } from './repository-files';
 
 export interface Step extends Place {
   /** A line of shell, or the name of an action. */

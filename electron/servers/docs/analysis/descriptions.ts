@@ -1,24 +1,16 @@
 import { posix } from 'node:path';
 import { groupBy } from '@shared/groups';
 import { comparableName, type Definition } from '@/code-index/facts/outline';
+import type { Place } from '@/code-index/language-kit/text-file';
+import { anyOf } from '@/code-index/languages';
 import { type Project, README } from './project';
 import { readIntro } from './prose';
-import type { Place } from './repository-files';
 import type { SourceFile } from './source-files';
 
 export type Description = Place & { text: string };
 
 /** Files whose header comment speaks for their whole folder. */
-const FRONT_FILES = [
-  '__init__.py',
-  'doc.go',
-  'mod.rs',
-  'lib.rs',
-  'src/lib.rs',
-  'package-info.java',
-  'index.ts',
-  'index.js',
-];
+const FRONT_FILE = anyOf(({ paths }) => paths?.folderFront);
 
 /** The header comment or, failing that, the doc comment of the definition that the file is named after. */
 export function describeFile({ path, facts: { summary }, definitions }: SourceFile): Description | undefined {
@@ -39,7 +31,7 @@ export function describeFolder({ manifests, files, repository }: Project, folder
     ({ path, role, facts: { summary } }) =>
       summary &&
       role !== 'generated' &&
-      (FRONT_FILES.includes(path.slice(folder.length + 1)) ||
+      (FRONT_FILE.test(path.slice(folder.length + 1)) ||
         (posix.dirname(path) === folder && summary.text.startsWith('Package '))),
   );
   if (front) return describeFile(front);

@@ -1,5 +1,6 @@
 import { maskSecrets } from '@shared/mask-secrets';
-import { RepositoryFiles, type TextFile } from './repository-files';
+import type { TextFile } from '@/code-index/language-kit/text-file';
+import { RepositoryFiles } from './repository-files';
 
 function masked(value: unknown): unknown {
   if (typeof value === 'string') return maskSecrets(value).text;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '@shared/groups';
-import type { Place } from './repository-files';
+import type { Place } from '@/code-index/language-kit/text-file';
 import type { SourceFile } from './source-files';
 
 const SPLIT_SHARE = { package: 0.2, folder: 0.6 };

@@ -1,12 +1,12 @@
 import { basename, posix } from 'node:path';
 import type { JobProgress } from '@shared/jobs';
 import { maskSecrets } from '@shared/mask-secrets';
+import type { Manifest } from '@/code-index/language-kit/manifest';
 import { type ProjectConfig, readProjectConfig } from '@/platform/config/project-config';
 import { type Delivery, readDelivery } from './delivery';
 import { type Commit, commitsByPath, type History, readHistory } from './history';
-import { findLocks, type Lock } from './manifests/locks';
-import type { Manifest } from './manifests/manifest';
-import { readManifests } from './manifests/read-manifests';
+import { findLocks, type Lock } from './locks';
+import { readManifests } from './manifests';
 import { MaskedFiles } from './masked-files';
 import { findModules, type Module } from './modules';
 import { type Passage, readProse } from './prose';
@@ -48,7 +48,7 @@ export async function analyseProject(root: string, options: AnalysisOptions = {}
   ]);
   const repository = new MaskedFiles(root, files.map(({ path }) => path).toSorted());
   repository.problems.push(...problems);
-  const manifests = await readManifests(repository);
+  const manifests = readManifests(repository);
   const product = files.filter(({ role, language }) => role === 'product' && language);
   const readme = repository.matching(README).find((path) => !path.includes('/'));
   const declaredName = manifests

@@ -1,6 +1,6 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import type { Place, TextFile } from '@/code-index/language-kit/text-file';
 import { oneLine } from '@/platform/text/strings';
-import type { Place, TextFile } from './repository-files';
 
 export interface Passage extends Place {
   kind: 'heading' | 'paragraph' | 'item' | 'code' | 'tagline';

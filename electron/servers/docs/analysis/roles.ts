@@ -1,3 +1,4 @@
+import { anyOf, languageOf } from '@/code-index/languages';
 import { classifyTestPath, type TestPath } from '@/platform/text/test-paths';
 
 /** What a file is for. Only `product` files describe what the project itself does. */
@@ -13,6 +14,8 @@ export type Role =
   | 'vendored'
   | 'generated';
 
+const DOCS = /^(docs?|documentation|website|site)\/|\/docs\/.*\.(mdx?|rst|adoc)$/i;
+
 const testsOfKind = (kind: TestPath['kind']) => ({ test: (path: string) => classifyTestPath(path)?.kind === kind });
 
 const ROLES: [Role, Pick<RegExp, 'test'>][] = [
@@ -23,18 +26,21 @@ const ROLES: [Role, Pick<RegExp, 'test'>][] = [
   ['fixture', testsOfKind('data')],
   ['example', /(^|\/)(_?examples?|samples?|demos?|playground|docs_src|create-[\w-]+\/template[\w-]*)\//i],
   ['test', testsOfKind('test')],
-  ['generated', /(^|\/)_*generated_*\/|\.(gen|generated|pb|g|Designer)\.\w+$|_pb2\.py$/],
-  ['docs', /^(docs?|documentation|website|site)\/(?!.*\.go$)|\/docs\/.*\.(mdx?|rst|adoc)$/i],
+  ['generated', anyOf(({ paths }) => paths?.generated, /(^|\/)_*generated_*\/|\.(gen|generated|pb|g|Designer)\.\w+$/)],
+  ['docs', { test: (path) => DOCS.test(path) && !languageOf(path)?.habits?.codeInDocsFolder }],
   ['migration', /(^|\/)((\w+_)?migrations|alembic|db\/migrate)\//i],
   ['translation', /(^(resources\/)?lang|(^|\/)(locales?|translations))\/[a-z]{2}([_-]\w+)?\//],
   [
     'tooling',
-    /(^|\/)(\.[^/]+|scripts?|bench(es|marks?|suite)?|jmh|fuzz|brew|packaging)\/|^(ci|release|tools|hack|dev|build|build-(logic|support)|buildSrc)\/|(^|\/)(\.[^/]+|[\w.-]+\.config\.\w+|setup\.py|noxfile\.py|build\.rs|Rakefile|Gemfile|[\w-]+\.gemspec)$|^bin\/.*\.(py|sh)$/,
+    anyOf(
+      ({ paths }) => paths?.tooling,
+      /(^|\/)(\.[^/]+|scripts?|bench(es|marks?|suite)?|fuzz|brew|packaging)\/|^(ci|release|tools|hack|dev|build|build-(logic|support))\/|(^|\/)(\.[^/]+|[\w.-]+\.config\.\w+)$/,
+    ),
   ],
 ];
 
-/** Below a JVM source root, folders are package names: `org/example/samples` is no example. */
-const PACKAGE_FOLDERS = /(?<=(^|\/)src\/\w+\/(java|kotlin|scala)\/).*\//;
+/** Where folders are package names, `org/example/samples` is no example. */
+const PACKAGE_FOLDERS = anyOf(({ paths }) => paths?.packageFolders);
 
 export function roleOf(path: string): Role {
   const telling = path.replace(PACKAGE_FOLDERS, '');

@@ -1,20 +1,11 @@
-import { posix } from 'node:path';
 import type { FileFacts } from '@/code-index/facts';
 import type { Definition } from '@/code-index/facts/outline';
 import { centrality, importGraph, type ResolvedImport } from '@/code-index/imports/graph';
+import { languageOf } from '@/code-index/languages';
 import { fileFacts, listFiles } from '@/code-index/queries';
 import { reindex, type ReindexOptions, withSoundIndex } from '@/code-index/reindex';
 import type { Problem } from './repository-files';
 import { type Role, roleOf } from './roles';
-
-/** By the index's language id or, for code that is not parsed, by extension. */
-// oxfmt-ignore
-const LANGUAGE_NAMES = new Map(Object.entries({
-  typescript: 'TypeScript', tsx: 'TypeScript', javascript: 'JavaScript', python: 'Python', go: 'Go', rust: 'Rust',
-  java: 'Java', csharp: 'C#', c: 'C', cpp: 'C++', ruby: 'Ruby', php: 'PHP', '.kt': 'Kotlin', '.swift': 'Swift',
-  '.scala': 'Scala', '.dart': 'Dart', '.lua': 'Lua', '.ex': 'Elixir', '.hs': 'Haskell', '.zig': 'Zig', '.vue': 'Vue',
-  '.svelte': 'Svelte',
-}));
 
 /** Images, fonts and test data are expected not to be text, so they are not worth a mention. */
 const ASSET =
@@ -45,13 +36,13 @@ function readIndex(root: string): { files: SourceFile[]; problems: Problem[] } {
   const productImports = new Map([...graph.imports].filter(([path]) => roles.get(path) === 'product'));
   const ranks = centrality({ ...graph, imports: productImports });
   const allFacts = fileFacts(root);
-  const files = indexed.map(({ path, language, lines }): SourceFile => {
+  const files = indexed.map(({ path, lines }): SourceFile => {
     const facts = allFacts.get(path) ?? {};
     const importers = graph.importers.get(path)?.filter((importer) => productImports.has(importer)).length ?? 0;
     return {
       path,
       role: facts.generated ? 'generated' : (roles.get(path) ?? 'product'),
-      language: LANGUAGE_NAMES.get(language ?? posix.extname(path)),
+      language: languageOf(path)?.name,
       lines,
       facts,
       definitions: facts.definitions ?? [],
@@ -63,8 +54,7 @@ function readIndex(root: string): { files: SourceFile[]; problems: Problem[] } {
   });
   const problems = indexed
     .filter(({ path, syntaxErrors }) => syntaxErrors > 0 && roles.get(path) === 'product')
-    // In C and C++ a macro is enough for that, and nothing is wrong with the file.
-    .filter(({ language }) => language !== 'c' && language !== 'cpp')
+    .filter(({ path }) => !languageOf(path)?.grammar?.failsOnValidCode)
     .map(({ path }) => ({ path, reason: 'only partly parsed' }));
   return { files: files.toSorted((a, b) => b.importance - a.importance), problems };
 }

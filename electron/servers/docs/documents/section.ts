@@ -1,4 +1,4 @@
-import type { Place } from '../analysis/repository-files';
+import type { Place } from '@/code-index/language-kit/text-file';
 
 /** One statement in Markdown, and the place that shows it. */
 export interface Claim {

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
 import { maskSecrets } from '@shared/mask-secrets';
+import type { Place } from '@/code-index/language-kit/text-file';
 import { fingerprint, sealed } from '@/platform/text/seal';
 import { fenceFor } from '@/platform/text/strings';
-import type { Place } from '../analysis/repository-files';
 import type { Block, Claim, Section } from '../documents/section';
 import { code, quote } from '../documents/wording';
 import type { Document } from '../documents/write-documents';

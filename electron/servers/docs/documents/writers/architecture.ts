@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { plural } from '@shared/plural';
+import { anyOf, ecosystemNamed, languageOf } from '@/code-index/languages';
 import { describeFile } from '../../analysis/descriptions';
 import { type Module, shortNames } from '../../analysis/modules';
 import type { Project } from '../../analysis/project';
@@ -10,32 +11,27 @@ import { languagesOf, topOf } from './common';
 
 const DIAGRAM_MODULES = 12;
 const DIAGRAM_ARROWS = 26;
-const WEB_ENTRY = /(^|\/)(config\.ru|(public|web)\/index\.php)$/;
+const WEB_ENTRY = anyOf(({ paths }) => paths?.webEntry);
 
 function entryPoints({ manifests, product }: Project): Claim[] {
   const programs = manifests.flatMap(({ programs, folder }) =>
     programs.map((program) => ({ ...program, target: posix.join(folder, program.value) })),
   );
   const isMain = (path: string) => /(main|app|cli|server|program)_*\.\w+$/i.test(path);
-  // A script that others import is a library, even if it ends in a demo or can start a server.
   const starts = product
     .filter(
       ({ facts, importers, path }) =>
-        facts.start && (isMain(path) || importers === 0 || !/\.(py|[cm]?[jt]sx?)$/.test(path)),
+        facts.start && (isMain(path) || importers === 0 || !languageOf(path)?.habits?.importedScriptsAreLibraries),
     )
     .filter(({ path }) => !programs.some(({ target }) => target === path))
     .toSorted((a, b) => Number(isMain(b.path)) - Number(isMain(a.path)));
-  const libraries = manifests.flatMap(({ library, name, ecosystem, folder, programs }): Claim[] => {
+  const libraries = manifests.flatMap((manifest): Claim[] => {
+    const { library, name, ecosystem, folder, programs } = manifest;
     if (library && programs.some(({ value }) => value === library.value)) return [];
     if (library)
       return [claim(`The main file of the package ${code(library.name)} is ${code(library.value)}`, library)];
     const stem = name?.replace(/.*\//, '') ?? '';
-    const usual = {
-      npm: ['index.js'],
-      Python: ['', 'src/'].map((top) => `${top}${stem.replaceAll('-', '_')}/__init__.py`),
-      Bundler: [`lib/${stem}.rb`],
-      Cargo: programs.length > 0 || folder !== '.' ? [] : ['src/lib.rs'],
-    }[ecosystem as string];
+    const usual = ecosystemNamed(ecosystem)?.libraryFiles?.(stem, manifest);
     const file = product.find(({ path }) => usual?.some((candidate) => posix.join(folder, candidate) === path));
     return name && file && file.lines > 0 ? [aboutFile(topOf(file.path), `The top of the package ${code(name)}`)] : [];
   });
@@ -89,9 +85,8 @@ function foundations(modules: Module[], nameOf: (path: string) => string): Claim
 
 /** Each pair is cited at its weaker direction, which is the one to remove. */
 function cycles(modules: Module[], nameOf: (path: string) => string): Claim[] {
-  // The files of one Go package share their names freely.
   return modules
-    .filter(({ path }) => !path.endsWith('.go'))
+    .filter(({ path, files }) => path !== files[0]?.path || !languageOf(path)?.habits?.filesShareNames)
     .flatMap((from) =>
       [...from.uses].flatMap(([to, link]) => {
         const back = to.uses.get(from);

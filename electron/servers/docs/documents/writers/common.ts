@@ -1,7 +1,7 @@
 import { groupBy } from '@shared/groups';
 import type { Definition } from '@/code-index/facts/outline';
+import type { Place } from '@/code-index/language-kit/text-file';
 import type { Project } from '../../analysis/project';
-import type { Place } from '../../analysis/repository-files';
 import type { SourceFile } from '../../analysis/source-files';
 import { findTasks, type Task } from '../../analysis/tasks';
 import { type Claim, claim } from '../section';

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
+import type { Place } from '@/code-index/language-kit/text-file';
+import { anyOf, gather, languageOf } from '@/code-index/languages';
 import { isByPerson } from '../../analysis/history';
 import { findingsIn, type Project } from '../../analysis/project';
-import type { Place } from '../../analysis/repository-files';
 import { type Claim, claim, fromHistory, list, orElse, type Section, section } from '../section';
 import { code, quote } from '../wording';
 import { languagesOf, largestFirst, recognised, taskClaims, topOf } from './common';
@@ -12,36 +13,14 @@ import { languagesOf, largestFirst, recognised, taskClaims, topOf } from './comm
 const HABIT = { share: 0.75, cases: 3 };
 
 const TOOL_FILES: [string, RegExp][] = [
-  ['ESLint', /(^|\/)(\.eslintrc|eslint\.config\.)/],
-  ['Prettier', /(^|\/)(\.prettierrc|prettier\.config\.)/],
-  ['Biome', /(^|\/)biome\.jsonc?$/],
-  ['Oxlint', /(^|\/)\.oxlintrc/],
-  ['Oxfmt', /(^|\/)\.oxfmtrc/],
-  ['TypeScript', /(^|\/)tsconfig\.json$/],
-  ['Ruff', /(^|\/)\.?ruff\.toml$/],
-  ['Flake8', /(^|\/)\.flake8$/],
-  ['Pylint', /(^|\/)\.?pylintrc$/],
-  ['mypy', /(^|\/)\.?mypy\.ini$/],
-  ['golangci-lint', /(^|\/)\.golangci\./],
-  ['rustfmt', /(^|\/)\.?rustfmt\.toml$/],
-  ['Clippy', /(^|\/)\.?clippy\.toml$/],
-  ['RuboCop', /(^|\/)\.rubocop\.yml$/],
-  ['Standard Ruby', /^\.standard\.yml$/],
-  ['Checkstyle', /(^|\/)checkstyle\.xml$/],
-  ['detekt', /(^|\/)detekt\.ya?ml$/],
-  ['Spotless', /^spotless\//],
-  ['PHPStan', /(^|\/)phpstan\.neon/],
-  ['PHP_CodeSniffer', /(^|\/)\.?phpcs\.xml/],
-  ['PHP CS Fixer', /(^|\/)\.php-cs-fixer/],
-  ['clang-format', /(^|\/)\.clang-format$/],
-  ['clang-tidy', /(^|\/)\.clang-tidy$/],
+  ...gather(({ tools }) => tools?.styleConfigs),
   ['EditorConfig', /^\.editorconfig$/],
   ['pre-commit hooks', /^\.pre-commit-config\.ya?ml$/],
   ['Husky git hooks', /^\.husky\/[a-z]/],
   ['commitlint', /^\.?commitlint/],
 ];
-const CHECKERS =
-  /^(ruff|black|isort|mypy|pyright|pylint|flake8|prettier|eslint|xo|checkstyle|spotless|spotbugs|pmd|spring-javaformat)$/;
+const CHECKERS = gather(({ tools }) => tools?.styleTools);
+const COMPONENT = anyOf(({ paths }) => paths?.components);
 
 const GUIDES: [string, RegExp][] = [
   ['How to contribute', /^(\.github\/|docs?\/)?contributing(\.\w+)?$/i],
@@ -72,9 +51,8 @@ function habits({ product }: Project): Claim[] {
   return languagesOf(product)
     .slice(0, 3)
     .flatMap(([language, files]) => {
-      // React decides the case of a component's name.
       const functions = findingsIn(
-        files.filter(({ path }) => !/\.[jt]sx$/.test(path)),
+        files.filter(({ path }) => !COMPONENT.test(path) && !languageOf(path)?.habits?.caseIsVisibility),
         ({ definitions }) => definitions.filter(({ kind }) => kind === 'function'),
       );
       const indentOf = (indent?: string) => indent && (indent === '\t' ? 'tabs' : `${indent.length} spaces`);
@@ -89,13 +67,10 @@ function habits({ product }: Project): Claim[] {
             .map(({ path }) => ({ ...topOf(path), style: caseOf(posix.basename(path).replace(/\..*/, '')) })),
           (style) => `${language} files are named in ${code(style)}`,
         ),
-        // In Go, case means visibility, not style.
-        ...(language === 'Go'
-          ? []
-          : habit(
-              functions.map((found) => ({ ...found, style: caseOf(found.name) })),
-              (style) => `${language} functions are named in ${code(style)}`,
-            )),
+        ...habit(
+          functions.map((found) => ({ ...found, style: caseOf(found.name) })),
+          (style) => `${language} functions are named in ${code(style)}`,
+        ),
       ];
     });
 }
@@ -121,7 +96,7 @@ function commitStyle({ history }: Project): Claim[] {
 }
 
 export function conventions(project: Project): Section[] {
-  const inManifests = project.manifests.flatMap(({ tools }) => tools).filter(({ name }) => CHECKERS.test(name));
+  const inManifests = project.manifests.flatMap(({ tools }) => tools).filter(({ name }) => CHECKERS.includes(name));
   const tools = [
     ...recognised(project, TOOL_FILES),
     ...[...groupBy(inManifests, ({ name }) => name)].map(([name, [first]]) => claim(name, first)),

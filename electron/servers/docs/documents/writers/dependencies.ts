@@ -1,38 +1,32 @@
 import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
-import type { Dependency, Manifest } from '../../analysis/manifests/manifest';
+import type { Dependency, Manifest } from '@/code-index/language-kit/manifest';
+import { ecosystemNamed } from '@/code-index/languages';
 import { findingsIn, type Project } from '../../analysis/project';
 import { claim, list, paragraph, type Section, section } from '../section';
 import { code, codeSeries } from '../wording';
 
 const SHOWN_IN_FULL = 12;
 
-/** Python and Rust import `foo-bar` as `foo_bar`. */
+/** Several languages import `foo-bar` as `foo_bar`. */
 const importName = (name: string): string => name.toLowerCase().replaceAll('-', '_');
 
-const IMPORTED_FROM: Partial<Record<Manifest['ecosystem'], RegExp>> = {
-  npm: /\.([cm]?[jt]sx?|vue|svelte)$/,
-  Python: /\.py$/,
-  Go: /\.go$/,
-  Cargo: /\.rs$/,
-  '.NET': /\.cs$/,
-  Bundler: /\.rb$/,
-};
-
-function ecosystemSection(project: Project, ecosystem: Manifest['ecosystem'], manifests: Manifest[]): Section {
+function ecosystemSection(project: Project, ecosystem: string, manifests: Manifest[]): Section {
+  const { importers, separators = '/.:', bundles } = ecosystemNamed(ecosystem) ?? {};
   const own = new Set(project.manifests.map(({ name }) => name));
   const external = manifests.flatMap(({ dependencies }) => dependencies).filter(({ name }) => !own.has(name));
   const byName = [...groupBy(external, ({ name }) => name).values()];
-  const files = project.product.filter(({ path }) => IMPORTED_FROM[ecosystem]?.test(path));
+  const files = project.product.filter(({ path }) => importers?.test(path));
   const imports = groupBy(
     findingsIn(files, (file) => file.imports.filter(({ targets }) => targets.length === 0)),
     ({ specifier }) => importName(specifier),
   );
   function usesOf({ name }: Dependency) {
     const wanted = importName(name);
-    const separator = ecosystem === 'npm' || ecosystem === 'Go' ? /^(\/|$)/ : /^([/.:]|$)/;
     return [...imports].flatMap(([specifier, uses]) =>
-      specifier.startsWith(wanted) && separator.test(specifier.slice(wanted.length)) ? uses : [],
+      specifier.startsWith(wanted) && (specifier === wanted || separators.includes(specifier.charAt(wanted.length)))
+        ? uses
+        : [],
     );
   }
 
@@ -40,7 +34,7 @@ function ecosystemSection(project: Project, ecosystem: Manifest['ecosystem'], ma
     .map((entries) => entries.find(({ development }) => !development) ?? entries[0])
     .map((dependency) => ({ dependency, users: [...groupBy(usesOf(dependency), ({ path }) => path).values()] }))
     // A bundled library is declared for development, yet the product runs on it.
-    .filter(({ dependency, users }) => !dependency.development || (ecosystem === 'npm' && users.length > 0))
+    .filter(({ dependency, users }) => !dependency.development || (bundles && users.length > 0))
     .toSorted((a, b) => b.users.length - a.users.length);
   const runtime = ranked.slice(0, SHOWN_IN_FULL).map(({ dependency, users }) => {
     const name = `${code(dependency.name)}${dependency.version && ` ${code(dependency.version)}`}`;

@@ -1,4 +1,5 @@
 import { groupBy } from '@shared/groups';
+import { anyOf } from '@/code-index/languages';
 import type { Pipeline, Service } from '../../analysis/delivery';
 import type { Project } from '../../analysis/project';
 import { type Edge, flowchart } from '../diagram';
@@ -25,8 +26,13 @@ const PLATFORMS: [string, RegExp][] = [
   ['Changesets', /^\.changeset\/config\.json$/],
   ['Written instructions', /(^|(^|\/)docs?\/)(deploy|releas)(e|ing|ment)?([-_](checklist|guide|process))?\.md$/i],
 ];
-const SHIPS =
-  /\b((npm|pnpm|yarn|cargo|poetry|uv|changeset) (run )?(\w+:)?publish|gradlew? (\S+ )*publish(?!\w*Local)\w*|twine upload|(gem|docker|nuget) push|gh release (create|upload)|kubectl apply|helm (upgrade|install)|terraform apply|compose .*\bup\b.*--prod|\w+ deploy)\b|^[\w./-]*(pypi-publish|gh-release|create-release|build-push-action|goreleaser|deploy|release-please|release-gem)[\w./-]*@/;
+const PUBLISHES = anyOf(
+  ({ tools }) => tools?.publishCommand,
+  /docker push|gh release (create|upload)|kubectl apply|helm (upgrade|install)|terraform apply|compose .*\bup\b.*--prod|\w+ deploy/,
+);
+const SHIPPING_ACTION =
+  /^[\w./-]*(pypi-publish|gh-release|create-release|build-push-action|goreleaser|deploy|release-please|release-gem)[\w./-]*@/;
+const SHIPS = new RegExp(String.raw`\b(${PUBLISHES.source})\b|${SHIPPING_ACTION.source}`);
 
 function pipelineClaim(pipeline: Pipeline): Claim {
   const when =

@@ -1,14 +1,15 @@
 import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
+import type { TextFile } from '@/code-index/language-kit/text-file';
+import { gather } from '@/code-index/languages';
 import { ENV_TEMPLATE } from '@/platform/secrets/secret-files';
 import { findingsIn, type Project } from '../../analysis/project';
-import type { TextFile } from '../../analysis/repository-files';
 import { roleOf } from '../../analysis/roles';
 import { type Claim, claim, list, orElse, type Section, section } from '../section';
 import { code, codeSeries } from '../wording';
 import { largestFirst } from './common';
 
-const SPRING_CONFIG = /(^|\/)application[\w-]*\.(properties|ya?ml)$/;
+const VARIABLE_FILES = gather(({ tools }) => tools?.variableFiles);
 
 /** Real `.env` files are never opened: they are private to one machine. */
 export function exampleEnvironmentFiles({ repository }: Project): string[] {
@@ -34,7 +35,7 @@ export function environment(project: Project): Section[] {
     );
   const read = [
     ...readBy('product'),
-    ...repository.parseAll(SPRING_CONFIG, namesIn(/^[^#]*?\$\{([A-Z][A-Z\d_]+)[:}]/)),
+    ...VARIABLE_FILES.flatMap(([path, pattern]) => repository.parseAll(path, namesIn(pattern))),
   ];
   const known = new Set(read.map(({ name }) => name));
   const isOther = ({ name }: { name: string }) => !known.has(name);

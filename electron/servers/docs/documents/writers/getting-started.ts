@@ -1,4 +1,5 @@
 import { groupBy } from '@shared/groups';
+import { gather } from '@/code-index/languages';
 import type { Project } from '../../analysis/project';
 import { type Passage, readProse } from '../../analysis/prose';
 import { aboutFile, type Block, type Claim, claim, list, orElse, paragraph, type Section, section } from '../section';
@@ -6,7 +7,10 @@ import { code, quote } from '../wording';
 import { folderName, taskClaims, topOf } from './common';
 import { exampleEnvironmentFiles } from './environment';
 
-const VERSION_FILES = /^\.(nvmrc|tool-versions|(node|python|ruby|java|go)-version)$/;
+const VERSION_FILES = new Map([
+  ['.tool-versions', 'tools'],
+  ...gather(({ tools }) => Object.entries(tools?.versionFiles ?? {})),
+]);
 const GUIDES = /^(\.github\/|docs?\/)?(contributing|development|developing|hacking|building|install)\.(md|rst)$/i;
 const SETUP_GUIDES =
   /^((\w+\/)?docs?\/)?(set-?up|develop(ment|ing)?|hacking|building|install(ation|ing)?)([_-][\w-]+)?\.(md|rst)$/i;
@@ -23,9 +27,11 @@ function prerequisites({ manifests, repository }: Project): Claim[] {
   const needed = [...runtimes.values()].flatMap((all) =>
     all[0].folder === '.' ? [all[0]] : [...groupBy(all, ({ value }) => value).values()].map(([first]) => first),
   );
-  const pinned = repository.parseAll(VERSION_FILES, ({ path, text }) => {
-    const tool = /^\.(\w+)-version$/.exec(path.replace('nvmrc', 'node-version'))?.[1] ?? 'tools';
-    return claim(`${tool} pinned to ${code(text, 80)}`, topOf(path));
+  const pinned = repository.paths.flatMap((path) => {
+    const tool = VERSION_FILES.get(path);
+    return (
+      (tool && repository.parse(path, ({ text }) => claim(`${tool} pinned to ${code(text, 80)}`, topOf(path)))) || []
+    );
   });
   return [
     ...needed.map((runtime) =>

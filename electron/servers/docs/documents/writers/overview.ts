@@ -1,6 +1,7 @@
 import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
 import { comparableName } from '@/code-index/facts/outline';
+import { languageOf } from '@/code-index/languages';
 import { byPath } from '@/platform/text/strings';
 import { describeFile } from '../../analysis/descriptions';
 import { isByPerson } from '../../analysis/history';
@@ -54,8 +55,8 @@ function readFirst({ product, commitsOf }: Project): Claim[] {
   const changes = (path: string) => commitsOf.get(path)?.length ?? 0;
   return product
     .filter(
-      ({ definitions, importers, path }) =>
-        definitions.length > 0 || (importers > 0 && /\.(kt|vue|svelte)$/.test(path)),
+      ({ definitions, importers, isLinked, path }) =>
+        definitions.length > 0 || (importers > 0 && isLinked && !languageOf(path)?.grammar),
     )
     .map((file) => ({
       file,

@@ -1,5 +1,6 @@
 import { groupBy } from '@shared/groups';
 import { plural } from '@shared/plural';
+import { anyOf, gather, languageOf } from '@/code-index/languages';
 import { childFolder } from '../../analysis/modules';
 import { findingsIn, ownFiles, type Project } from '../../analysis/project';
 import type { SourceFile } from '../../analysis/source-files';
@@ -7,22 +8,21 @@ import { aboutFile, type Claim, claim, list, orElse, type Section, section } fro
 import { code } from '../wording';
 import { folderName, recognised, taskClaims } from './common';
 
-const FRAMEWORKS =
-  /^(jest|vitest|mocha|ava|jasmine|tap|supertest|cypress|@playwright\/test|@testing-library\/\w+|pytest|hypothesis|tox|nox|rspec(-rails)?|minitest|capybara|phpunit\/phpunit|pestphp\/pest|xunit(\.v3)?|NUnit|MSTest\.TestFramework|proptest|quickcheck|insta|nyc|c8|coverage|pytest-cov|simplecov|jacoco)$|testify|ginkgo|junit|mockito|testcontainers|spring-boot-starter-.*test$/;
+const FRAMEWORKS = anyOf(({ tools }) => tools?.testLibraries, /testcontainers/);
 const CONFIG_FILES: [string, RegExp][] = [
-  [
-    'Test runner settings',
-    /(^|\/)((vitest|jest|playwright|cypress)\.config\.\w+|\.mocharc\.\w+|pytest\.ini|tox\.ini|phpunit\.xml(\.dist)?|\.rspec)$/,
-  ],
-  ['Shared pytest fixtures', /(^|\/)conftest\.py$/],
-  ['Coverage settings', /(^|\/)(\.coveragerc|\.nycrc|\.?codecov\.ya?ml)/],
+  ['Test runner settings', anyOf(({ tools }) => tools?.testSettings)],
+  ...gather(({ tools }) => tools?.testSupport),
+  ['Coverage settings', anyOf(({ tools }) => tools?.coverageSettings, /(^|\/)\.?codecov\.ya?ml/)],
 ];
-const RUNS_TESTS =
-  /^(?!.*\b(install|add)\b)(?!(test|echo|if|mkdir|cp|rm|git) ).*(?<![\w.=-])(py\.?test|tests?|richtest|nextest|vitest|jest|mocha|rspec|phpunit|tox|ctest|verify)(?![\w/=]|\.(?!sh|py))/;
+const TEST_WORD = anyOf(({ tools }) => tools?.testCommand, /tests?|verify/);
+const RUNS_TESTS = new RegExp(
+  String.raw`^(?!.*\b(install|add)\b)(?!(test|echo|if|mkdir|cp|rm|git) ).*(?<![\w.=-])(${TEST_WORD.source})(?![\w/=]|\.(?!sh|py))`,
+);
 
-/** Outside test files, only Rust keeps tests beside the code. */
 const testFiles = (project: Project): SourceFile[] =>
-  ownFiles(project).filter(({ role, path, facts }) => facts.tests && (role === 'test' || path.endsWith('.rs')));
+  ownFiles(project).filter(
+    ({ role, path, facts }) => facts.tests && (role === 'test' || languageOf(path)?.habits?.testsBesideCode),
+  );
 
 const casesIn = (files: SourceFile[]): number => files.reduce((sum, { facts }) => sum + (facts.tests ?? 0), 0);
 const totals = (files: SourceFile[]): string => `${plural(casesIn(files), 'test')} in ${plural(files.length, 'file')}`;

@@ -1,7 +1,8 @@
-import { parse } from 'smol-toml';
-import { entriesAt, textAt, textsAt } from '../loose-data';
-import type { TextFile } from '../repository-files';
-import { declared, type Dependency, type Manifest, manifestOf } from './manifest';
+import { posix } from 'node:path';
+import type { Ecosystem } from '../../language-kit/ecosystem';
+import { entriesAt, textAt, textsAt } from '../../language-kit/loose-data';
+import { declared, type Dependency, type ManifestDetails } from '../../language-kit/manifest';
+import type { TextFile } from '../../language-kit/text-file';
 
 const REQUIREMENT = /^\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:([<>=!~(][^;#\\]*)|[;#@\\]|$)/;
 const DEVELOPMENT = /(?<![a-z])(dev(el\w*)?|test\w*|lint\w*|docs?|documentation|ci|typ(es?|ing|echeck)|mypy)(?![a-z])/i;
@@ -28,11 +29,11 @@ function table(file: TextFile, entries: [string, unknown][], development: boolea
     }));
 }
 
-export function readPyproject(file: TextFile): Manifest {
-  const toml = parse(file.text);
+function readPyproject(file: TextFile): ManifestDetails {
+  const toml = file.toml();
   const field = (key: string) => textAt(toml, 'project', key) ?? textAt(toml, 'tool', 'poetry', key);
   const poetry = (...keys: string[]) => entriesAt(toml, 'tool', 'poetry', ...keys);
-  return manifestOf(file, 'Python', {
+  return {
     name: field('name'),
     version: field('version'),
     description: field('description'),
@@ -65,21 +66,21 @@ export function readPyproject(file: TextFile): Manifest {
     tools: entriesAt(toml, 'tool').flatMap(([name]) =>
       declared(file, name, name, new RegExp(`^\\[+tool\\.${name.replace(/\W/g, '.')}\\b`)),
     ),
-  });
+  };
 }
 
-export function readPipfile(file: TextFile): Manifest {
-  const toml = parse(file.text);
-  return manifestOf(file, 'Python', {
+function readPipfile(file: TextFile): ManifestDetails {
+  const toml = file.toml();
+  return {
     runtimes: declared(file, 'Python', textAt(toml, 'requires', 'python_version'), 'python_version'),
     dependencies: [
       ...table(file, entriesAt(toml, 'packages'), false),
       ...table(file, entriesAt(toml, 'dev-packages'), true),
     ],
-  });
+  };
 }
 
-export function readRequirements(file: TextFile): Manifest {
+function readRequirements(file: TextFile): ManifestDetails {
   const development = DEVELOPMENT.test(file.path);
   const dependencies = [...file.matches(REQUIREMENT)].map(({ groups: [name = '', version = ''], ...place }) => ({
     name,
@@ -87,11 +88,11 @@ export function readRequirements(file: TextFile): Manifest {
     development,
     ...place,
   }));
-  return manifestOf(file, 'Python', { dependencies });
+  return { dependencies };
 }
 
 /** `setup.py` is a program, so only the literal arguments of `setup()` are read. */
-export function readSetupPy(file: TextFile): Manifest | undefined {
+function readSetupPy(file: TextFile): ManifestDetails | undefined {
   const start = file.text.search(/^\s*(?:setuptools\.)?setup\(/m);
   if (start < 0) return undefined;
   const call = file.text.slice(start);
@@ -100,7 +101,7 @@ export function readSetupPy(file: TextFile): Manifest | undefined {
     const list = new RegExp(`\\b${key}['"]?\\s*[=:]\\s*\\[((?:[^\\][]|\\[[^\\]]*\\])*)\\]`).exec(call)?.[1] ?? '';
     return [...list.matchAll(/(['"])(.+?)\1/g)].map((match) => match[2] ?? '');
   };
-  return manifestOf(file, 'Python', {
+  return {
     name: argument('name'),
     version: argument('version'),
     description: argument('description'),
@@ -114,5 +115,30 @@ export function readSetupPy(file: TextFile): Manifest | undefined {
       const [name = '', target] = entry.split(/\s*=\s*/);
       return declared(file, name, target, entry);
     }),
-  });
+  };
 }
+
+export const packaging: Ecosystem = {
+  name: 'Python',
+  manifests: [
+    [/(^|\/)pyproject\.toml$/, readPyproject],
+    [/(^|\/)setup\.py$/, readSetupPy],
+    [/(^|\/)Pipfile$/, readPipfile],
+    [/(^|\/)([\w-]*requirements[\w.-]*|requirements\/[\w-]+)\.txt$/, readRequirements],
+  ],
+  lockFiles: { 'uv.lock': 'uv', 'poetry.lock': 'poetry', 'Pipfile.lock': 'pipenv' },
+  commands(manifest, { lockedBy: tool }) {
+    if (manifest.path.endsWith('.txt')) return { install: `pip install -r ${posix.basename(manifest.path)}` };
+    const install = tool ? `${tool} ${tool === 'uv' ? 'sync' : 'install'}` : manifest.name && 'pip install -e .';
+    const usesPytest = [...manifest.dependencies, ...manifest.tools].some(({ name }) => name === 'pytest');
+    return { install, test: usesPytest ? `${tool ? `${tool} run ` : ''}pytest` : undefined };
+  },
+  launchers: ({ matching, uses }) =>
+    (uses(/^django$/i) ? matching(/^([^/]+\/)?manage\.py$/) : []).map((path) => ({
+      path,
+      folder: posix.dirname(path),
+      commands: { run: 'python manage.py runserver', test: uses(/^pytest/) ? undefined : 'python manage.py test' },
+    })),
+  libraryFiles: (stem) => ['', 'src/'].map((top) => `${top}${stem.replaceAll('-', '_')}/__init__.py`),
+  importers: /\.py$/,
+};

@@ -1,5 +1,5 @@
-import type { SyntaxProblem } from '@/code-index/language-kit/symbols';
-import { countNewlines, withLf } from './lines';
+import { countUpTo, lineStartsOf } from '../../language-kit/offsets';
+import type { SyntaxProblem } from '../../language-kit/symbols';
 
 const MAX_PROBLEMS = 20;
 /** Strings, comments, joined lines, brackets and line breaks: all that decides where a statement ends. */
@@ -23,12 +23,13 @@ function* statements(text: string): Generator<[offset: number, code: string]> {
 
 /** The commonest damage that an edit does to Python, and one that its tree-sitter grammar accepts. */
 export function indentationErrors(source: string): SyntaxProblem[] {
-  const text = `${withLf(source)}\n`;
+  const text = `${source.replaceAll('\r\n', '\n')}\n`;
+  const lineStarts = lineStartsOf(text);
   const problems: SyntaxProblem[] = [];
   const levels = [''];
   let opener: number | undefined;
   const report = (offset: number, message: string) =>
-    problems.push({ line: countNewlines(text, offset) + 1, column: 1, message });
+    problems.push({ line: countUpTo(lineStarts, offset), column: 1, message });
 
   for (const [offset, code] of statements(text)) {
     const indent = /^\f*([ \t]*)/.exec(code)?.[1] ?? '';

@@ -1,22 +1,8 @@
 import { posix } from 'node:path';
+import type { Manifest } from '@/code-index/language-kit/manifest';
+import { ecosystemNamed } from '@/code-index/languages';
 import { ignoredPaths } from '@/platform/git/read-only-git';
-import type { RepositoryFiles } from '../repository-files';
-import type { Manifest } from './manifest';
-
-const LOCK_FILES: [name: string, tool: string, ecosystem: Manifest['ecosystem']][] = [
-  ['pnpm-lock.yaml', 'pnpm', 'npm'],
-  ['yarn.lock', 'yarn', 'npm'],
-  ['bun.lock', 'bun', 'npm'],
-  ['bun.lockb', 'bun', 'npm'],
-  ['package-lock.json', 'npm', 'npm'],
-  ['uv.lock', 'uv', 'Python'],
-  ['poetry.lock', 'poetry', 'Python'],
-  ['Pipfile.lock', 'pipenv', 'Python'],
-  ['go.sum', 'go', 'Go'],
-  ['Cargo.lock', 'cargo', 'Cargo'],
-  ['composer.lock', 'composer', 'Composer'],
-  ['Gemfile.lock', 'bundle', 'Bundler'],
-];
+import type { RepositoryFiles } from './repository-files';
 
 export interface Lock {
   path: string;
@@ -31,7 +17,7 @@ export async function findLocks(
   manifests: Manifest[],
 ): Promise<Map<Manifest, Lock>> {
   const found = manifests.map((manifest) => {
-    const known = LOCK_FILES.filter(([, , ecosystem]) => ecosystem === manifest.ecosystem);
+    const known = Object.entries(ecosystemNamed(manifest.ecosystem)?.lockFiles ?? {});
     const candidates = [manifest.folder, '.'].flatMap((folder) =>
       known.map(([name, tool]) => ({ path: posix.join(folder, name), tool })),
     );

@@ -1,0 +1,3 @@
+import type { Language } from '../language-kit/language';
+
+export const haskell: Language = { id: 'haskell', name: 'Haskell', extensions: ['hs'] };
