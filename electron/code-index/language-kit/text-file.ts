@@ -1,10 +1,25 @@
 import { XMLParser } from 'fast-xml-parser';
-import { CORE_SCHEMA, loadAll, mergeTag } from 'js-yaml';
-import { parse as parseToml } from 'smol-toml';
+import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from 'js-yaml';
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { jsonFault } from '@/platform/text/json-fault';
 import { escapeRegex } from '@/platform/text/strings';
 
 const YAML_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 const xmlParser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '', parseTagValue: false });
+
+/** A parser's own message may quote a piece of a secret, too short for masking to recognise, so only the place is told. */
+function parsed(
+  format: string,
+  parse: () => unknown,
+  placeOf: (error: unknown) => string | false | undefined,
+): unknown {
+  try {
+    return parse();
+  } catch (error) {
+    const place = placeOf(error);
+    throw new Error(`not valid ${format}${place ? ` (${place})` : ''}`);
+  }
+}
 
 /** A place in the repository. */
 export interface Place {
@@ -44,21 +59,36 @@ export class TextFile {
   }
 
   json(): unknown {
-    return JSON.parse(this.text);
+    return parsed(
+      'JSON',
+      () => JSON.parse(this.text),
+      () => jsonFault(this.text),
+    );
   }
 
   toml(): unknown {
-    return parseToml(this.text);
+    return parsed(
+      'TOML',
+      () => parseToml(this.text),
+      (error) => error instanceof TomlError && `line ${error.line}`,
+    );
   }
 
   xml(): unknown {
-    return xmlParser.parse(this.text, true);
+    return parsed(
+      'XML',
+      () => xmlParser.parse(this.text, true),
+      (error) => /:(\d+):\w+$/.exec(String(error))?.[1]?.replace(/^/, 'line '),
+    );
   }
 
   /** Drops the tags that GitLab and Compose add. `js-yaml` reads five times as fast as `yaml`, which is for editing. */
   yaml(): unknown {
-    return loadAll(this.text.replace(/ !(reference|reset|override)\b/g, ''), { schema: YAML_SCHEMA, json: true }).at(
-      -1,
+    const text = this.text.replace(/ !(reference|reset|override)\b/g, '');
+    return parsed(
+      'YAML',
+      () => loadAll(text, { schema: YAML_SCHEMA, json: true }).at(-1),
+      (error) => error instanceof YAMLException && error.mark && `line ${error.mark.line + 1}`,
     );
   }
 

@@ -141,3 +141,17 @@ test('GitLab and Jenkins pipelines give their jobs and steps', () => {
     [{ name: 'Build', steps: [{ command: 'make', line: 2 }] }],
   ]);
 });
+
+test.each([
+  ['package.json', '{"name": "a",\n"token": zebra0123456789}', 'not valid JSON (invalid symbol on line 2)'],
+  ['composer.json', '{"a": 1\n\n"zebra": 2}', 'not valid JSON (comma expected on line 3)'],
+  ['Cargo.toml', '[package]\ntoken = zebra01', 'not valid TOML (line 2)'],
+  ['pom.xml', '<project>\n<password>a<zebra</password></project>', 'not valid XML (line 2)'],
+  ['compose.yml', 'services:\n  db:\n    password: *zebra01', 'not valid YAML (line 3)'],
+  ['.travis.yml', 'env:\n  password: !zebra01 a', 'not valid YAML (line 2)'],
+])('a %s that does not parse is named with the line, and never quoted', (path, text, reason) => {
+  const files = repository({ [path]: text });
+  readManifests(files);
+  readDelivery(files);
+  expect(files.skipped()).toEqual([{ path, reason }]);
+});

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { DeckhandError, messageOf } from '@shared/errors';
+import { DeckhandError } from '@shared/errors';
 import { lazy } from '@shared/lazy';
 import { realLocation } from '@/platform/files/confine';
 import { ancestors, isInside, relativePosix } from '@/platform/files/paths';
@@ -9,6 +9,7 @@ import { findGitDirectory } from '@/platform/git/git-folder';
 import { listedWorktrees } from '@/platform/git/worktrees';
 import { isOtherWorktree } from '@/platform/project-files/other-worktrees';
 import { enclosingProject } from '@/platform/project-files/project-roots';
+import { jsonFault } from '@/platform/text/json-fault';
 import { findProgram } from '../commands/programs';
 import { statIfPresent } from '../file-errors';
 
@@ -81,7 +82,7 @@ export class Project {
     return this.entries().find((name) => pattern.test(name));
   }
 
-  /** Empty for a link out of the workspace, whose text a parser's error would quote. */
+  /** Empty for a link out of the workspace. */
   text(name: string): string {
     const location = join(this.folder, name);
     const isOwn = statIfPresent(location)?.isFile() && isInside(this.root, realLocation(location));
@@ -94,11 +95,12 @@ export class Project {
   }
 
   readonly manifest = lazy((): Manifest => {
+    const text = this.text('package.json');
     try {
-      return JSON.parse(this.text('package.json') || '{}') ?? {};
-    } catch (error) {
+      return JSON.parse(text || '{}') ?? {};
+    } catch {
       const path = relativePosix(this.root, join(this.folder, 'package.json'));
-      throw new DeckhandError('invalid_config', `${path} is not valid JSON: ${messageOf(error)}`, 'Correct the file.');
+      throw new DeckhandError('invalid_config', `${path} is not valid JSON: ${jsonFault(text)}.`, 'Correct the file.');
     }
   });
 

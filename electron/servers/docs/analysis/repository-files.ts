@@ -48,7 +48,7 @@ export class RepositoryFiles {
       if (stats.size > MAX_BYTES) throw new Error('larger than 2 MiB');
       return parse(new TextFile(path, decodeText(readFileSync(join(this.root, path)))));
     } catch (error) {
-      // Later lines of a parser's message quote the file, and an absolute path would differ between machines.
+      // An absolute path would differ between machines.
       const reason = maskSecrets(messageOf(error).split('\n', 1)[0] ?? '').text.replaceAll(this.root, '.');
       this.problems.push({ path, reason });
       return undefined;

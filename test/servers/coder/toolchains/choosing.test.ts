@@ -41,8 +41,11 @@ test('what is missing or unclear gets a code and the way on', async () => {
     code_polish: { note: 'Pass a path in one of: b' },
     build_project: { available: true },
   });
-  writeFiles(root, { 'package.json': '{' });
-  expect((await error('build_project')).code).toBe('invalid_config');
+  writeFiles(root, { 'package.json': '{\n"token": npm_0123456789}' });
+  expect(await error('build_project')).toMatchObject({
+    code: 'invalid_config',
+    message: 'package.json is not valid JSON: invalid symbol on line 2.',
+  });
 });
 
 test("a project's tools need approval at ask, and a syntax check does not", async () => {
