@@ -1,5 +1,5 @@
 import { DeckhandError } from '@shared/errors';
-import type { ClientDescription } from './client-description';
+import type { ClientDescription } from './common/client-description';
 import { antigravity } from './descriptions/antigravity';
 import { claudeCode } from './descriptions/claude-code';
 import { claudeDesktop } from './descriptions/claude-desktop';

@@ -3,9 +3,9 @@ import type { Choices, Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
 import { SERVER_NAMES } from '@shared/server-names';
 import { clientById } from './catalog';
+import { serveChoicesOf } from './common/launch';
 import type { Draft } from './draft';
 import { launchIn, leadsTo, urlIn } from './entries';
-import { serveChoicesOf } from './launch';
 import type { Part } from './parts/part';
 import { installs } from './records';
 import { sharersOf } from './sharing';
@@ -27,10 +27,10 @@ function isThere(part: Part | undefined, draft: Draft): boolean {
   }
 }
 
-/** The entry that the client uses. One from a former config is respelt: Copilot's files write `${env:NAME}` as `${NAME}`. */
-export function entryAt({ entry, formerEntry }: SiteParts, draft: Draft): unknown {
+/** The entry that the client uses. */
+export function entryAt({ files, entry, formerEntry }: SiteParts, draft: Draft): unknown {
   const former = formerEntry && draft.find(formerEntry);
-  return draft.read(entry) ?? (former && JSON.parse(JSON.stringify(former).replaceAll('${env:', '${')));
+  return draft.read(entry) ?? (former && files.formerConfig?.convert(former));
 }
 
 const entryChoices = ({ transport, servers, workspace }: Choices): Partial<Choices> => ({
@@ -75,8 +75,9 @@ export function choicesAt(site: Site, parts: SiteParts, draft: Draft): Choices |
   const hooks = parts.hooks.some((part) => isThere(part, draft));
   if (!recorded && !hooks && !hasOwnEntry(site, parts, draft)) return undefined;
   const choices = recorded ?? { ...DEFAULT_CHOICES, hooks, instructions: isThere(parts.instructions, draft) };
-  const launch = launchIn(entry);
-  if (!launch) return urlIn(entry) && choices.workspace ? { ...choices, transport: 'http' } : choices;
+  const client = clientById(site.id);
+  const launch = launchIn(entry, client);
+  if (!launch) return urlIn(entry, client) && choices.workspace ? { ...choices, transport: 'http' } : choices;
   const { servers, root = null } = serveChoicesOf(launch);
   return { ...choices, transport: 'stdio', servers: [...servers], workspace: root };
 }

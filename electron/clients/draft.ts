@@ -6,7 +6,7 @@ import { systemCodeOf } from '@shared/errors';
 import { lazy } from '@shared/lazy';
 import { ancestors } from '@/platform/files/paths';
 import { readExactText, writeTarget } from '@/platform/files/text-files';
-import { ENTRY_NAME } from './launch';
+import { ENTRY_NAME } from './common/launch';
 import { inFile, type Part } from './parts/part';
 import { type Install, installs, type Original, originals } from './records';
 

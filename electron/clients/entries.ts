@@ -3,11 +3,11 @@ import * as z from 'zod';
 import type { Choices, Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
 import { SERVER_NAMES } from '@shared/server-names';
-import type { ClientDescription } from './client-description';
+import type { ClientDescription } from './common/client-description';
+import { type Launch, serveChoicesOf, serverLaunch, throughWsl } from './common/launch';
+import { windowsHost } from './common/machine';
 import { isTable, type Table } from './editors/editor';
 import { httpAccess } from './http-access';
-import { type Launch, serveChoicesOf, serverLaunch, throughWsl } from './launch';
-import { windowsHost } from './machine';
 import { timeoutFor } from './tool-timeout';
 
 const launchSchema = z.object({
@@ -16,15 +16,18 @@ const launchSchema = z.object({
   env: z.record(z.string(), z.coerce.string()),
 });
 
-/** The command in an entry of any client's shape. */
-export function launchIn(entry: unknown): Required<Launch> | undefined {
+/** A client with a key of its own may read the usual one too. */
+const fieldOf = (entry: Table, { entryKeys }: ClientDescription, field: 'command' | 'env' | 'url'): unknown =>
+  entry[field] ?? entry[entryKeys?.[field] ?? field];
+
+export function launchIn(entry: unknown, client: ClientDescription): Required<Launch> | undefined {
   if (!isTable(entry)) return undefined;
-  const [command, ...args] = [entry.command ?? entry.cmd, entry.args ?? []].flat();
-  return launchSchema.safeParse({ command, args, env: entry.env ?? entry.environment ?? entry.envs ?? {} }).data;
+  const [command, ...args] = [fieldOf(entry, client, 'command'), entry.args ?? []].flat();
+  return launchSchema.safeParse({ command, args, env: fieldOf(entry, client, 'env') ?? {} }).data;
 }
 
-export function urlIn(entry: unknown): unknown {
-  return isTable(entry) ? (entry.url ?? entry.serverUrl ?? entry.uri) : undefined;
+export function urlIn(entry: unknown, client: ClientDescription): unknown {
+  return isTable(entry) ? fieldOf(entry, client, 'url') : undefined;
 }
 
 function httpEntry(client: ClientDescription, { workspace, servers }: Choices): Table {
@@ -56,13 +59,15 @@ function ownKeys({ stdio, http }: ClientDescription): string[] {
 /** What the user added to an earlier entry stays; what a repository put there does not. */
 function connection(client: ClientDescription, { scope }: Site, choices: Choices, existing: unknown): Table {
   const isUsers =
-    isTable(existing) && scope !== 'project' && (urlIn(existing) !== undefined) === (choices.transport === 'http');
+    isTable(existing) &&
+    scope !== 'project' &&
+    (urlIn(existing, client) !== undefined) === (choices.transport === 'http');
   const earlier = isUsers ? existing : {};
   const kept = Object.fromEntries(Object.entries(earlier).filter(([key]) => !ownKeys(client).includes(key)));
   if (choices.transport === 'http') return { ...client.entryDefaults, ...httpEntry(client, choices), ...kept };
 
   const launch = serverLaunch({
-    ...serveChoicesOf(launchIn(earlier) ?? { command: '', args: [] }),
+    ...serveChoicesOf(launchIn(earlier, client) ?? { command: '', args: [] }),
     servers: SERVER_NAMES.filter((name) => choices.servers.includes(name)),
     root: choices.workspace ?? undefined,
   });
@@ -86,8 +91,8 @@ export function leadsTo(entry: unknown, client: ClientDescription, site: Site, c
   if (!isTable(entry)) return false;
   const wanted = connection(client, site, choices, entry);
   // Clients add and drop defaults when they rewrite their config, so of the user's own entry the command counts.
-  const launch = site.scope !== 'project' && launchIn(entry);
-  if (launch) return isDeepStrictEqual(launch, launchIn(wanted));
+  const launch = site.scope !== 'project' && launchIn(entry, client);
+  if (launch) return isDeepStrictEqual(launch, launchIn(wanted, client));
   const anyTimeout = timeoutFor(client.toolTimeout, undefined, false);
   return isDeepStrictEqual({ ...entry, ...anyTimeout }, { ...wanted, ...anyTimeout });
 }

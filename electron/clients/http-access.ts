@@ -4,9 +4,9 @@ import { requireAccepted } from '@/platform/config/config-trust';
 import { resolveHttpOptions } from '@/platform/config/http-config';
 import { readProjectConfig } from '@/platform/config/project-config';
 import { requireWorkspace } from '@/platform/config/workspaces';
-import type { HttpAccess } from './client-description';
-import { headersLaunch } from './launch';
-import { commandLine } from './quoting';
+import type { HttpAccess } from './common/client-description';
+import { headersLaunch } from './common/launch';
+import { commandLine } from './common/quoting';
 
 export const TOKEN_VARIABLE = 'DECKHAND_TOKEN';
 

@@ -4,8 +4,8 @@ import { replaceText } from '@/platform/files/replace-text';
 import { readExactText, writeTextAtomically } from '@/platform/files/text-files';
 import { lastingCommand } from '@/platform/processes/runtime';
 import { bin } from '../../package.json';
-import { inHome, inXdgConfig, type Machine, movableFolder, thisMachine } from './machine';
-import { commandLine } from './quoting';
+import { inHome, inXdgConfig, type Machine, movableFolder, thisMachine } from './common/machine';
+import { commandLine } from './common/quoting';
 
 export interface PathCommands {
   folder: string;

@@ -5,7 +5,7 @@ import { DeckhandError } from '@shared/errors';
 import { dataPath, ensurePrivateParent } from '@/platform/files/paths';
 import { readExactText, writeTextAtomically } from '@/platform/files/text-files';
 import { sha256 } from '@/platform/text/sha256';
-import type { ClientFiles } from './client-description';
+import type { ClientFiles } from './common/client-description';
 
 const FORMAT_VERSION = 1;
 

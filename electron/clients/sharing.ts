@@ -21,7 +21,7 @@ function partsOf(site: Site, draft: Draft): SiteParts {
 
 /** The other sites that are set up and rely on this very part: by a file that clients share, or by the user's links. */
 export function sharersOf(site: Site, part: Part, draft: Draft): Sharer[] {
-  const unrecorded = CLIENTS.filter(({ hooks }) => hooks)
+  const unrecorded = CLIENTS.filter(({ hooks }) => hooks?.file)
     .map(({ id }): Sharer => ({ site: { id, scope: 'user' } }))
     .filter((other) => !draft.hasRecordOf(other.site));
   const isSame = (theirs: Part | undefined): boolean =>

@@ -4,8 +4,8 @@ import { siteKey } from '@shared/contract/client-sites';
 import type { Site } from '@shared/contract/clients';
 import { DeckhandError } from '@shared/errors';
 import { realFolder } from '@/platform/project-files/project-roots';
-import type { ClientDescription, ClientFiles, InstructionsFile } from './client-description';
-import { pathInUse, thisMachine, windowsHost } from './machine';
+import type { ClientDescription, ClientFiles, InstructionsFile } from './common/client-description';
+import { pathInUse, thisMachine, windowsHost } from './common/machine';
 import { installs } from './records';
 
 /** The files in use, then others that the client could have been set up with. */

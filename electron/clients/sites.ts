@@ -4,7 +4,8 @@ import { DeckhandError } from '@shared/errors';
 import { ancestors, isInside } from '@/platform/files/paths';
 import { realFolder } from '@/platform/project-files/project-roots';
 import { clientById } from './catalog';
-import type { ClientDescription, ClientFiles, InstructionsFile } from './client-description';
+import type { ClientDescription, ClientFiles, InstructionsFile } from './common/client-description';
+import { HOOK_EVENTS, type HookEvent } from './common/launch';
 import type { Table } from './editors/editor';
 import { entryPart } from './parts/entry-part';
 import { hookPart } from './parts/hook-part';
@@ -13,14 +14,16 @@ import { listingPart } from './parts/listing-part';
 import type { Part } from './parts/part';
 import { filesAt, hidingFile, instructionsInUse } from './site-files';
 
+type HookPart = Part<Table> & { event: HookEvent };
+
 /** Everything that Deckhand may put into a client at one site. */
 export interface SiteParts {
   files: ClientFiles;
   entry: Part;
   /** In a config that the client is giving up. */
   formerEntry: Part | undefined;
-  /** In the order of `HOOK_EVENTS`; none if the client has no hooks. */
-  hooks: Part<Table>[];
+  /** One for each event that the client has. */
+  hooks: HookPart[];
   instructions: Part<string> | undefined;
   /** What makes the client load the instructions, where it does not by itself. */
   listing: Part<true> | undefined;
@@ -59,8 +62,12 @@ function confine(parts: SiteParts, root: string): SiteParts {
   };
 }
 
-function hookParts({ id, hooks }: ClientDescription, { hooks: path }: ClientFiles): Part<Table>[] {
-  return hooks && path ? hooks.events.map((event) => hookPart(id, hooks, path, event)) : [];
+function hookParts({ id, hooks }: ClientDescription, { hooks: path }: ClientFiles): HookPart[] {
+  if (!hooks?.file || !path) return [];
+  const { file, events } = hooks;
+  return HOOK_EVENTS.flatMap((event) =>
+    events[event] ? { ...hookPart(id, file, path, events[event].name), event } : [],
+  );
 }
 
 function formerEntryPart(client: ClientDescription, { formerConfig }: ClientFiles): Part | undefined {

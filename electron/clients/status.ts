@@ -9,11 +9,11 @@ import { readSettings } from '@/platform/config/settings';
 import { hasBackup } from './backups';
 import { CLIENTS, clientById } from './catalog';
 import { choicesAt, DEFAULT_CHOICES } from './choices';
-import type { ClientDescription } from './client-description';
+import type { ClientDescription } from './common/client-description';
+import { isOnPath, thisMachine } from './common/machine';
 import { Draft } from './draft';
 import type { Table } from './editors/editor';
 import { launchIn, leadsTo, urlIn } from './entries';
-import { isOnPath, thisMachine } from './machine';
 import { followMovedProjects, isProjectGone, requireProject } from './moved-projects';
 import { installs } from './records';
 import { sharersOf } from './sharing';
@@ -26,9 +26,10 @@ const isAdded = (folder: string): boolean => readSettings().workspaces.some(({ r
 
 type State = Pick<ClientStatus, 'state' | 'error'>;
 
-function describeTarget(entry: unknown): string {
-  const launch = launchIn(entry);
-  return maskSecrets(launch ? [launch.command, ...launch.args].join(' ') : String(urlIn(entry) ?? 'nothing')).text;
+function describeTarget(entry: unknown, client: ClientDescription): string {
+  const launch = launchIn(entry, client);
+  return maskSecrets(launch ? [launch.command, ...launch.args].join(' ') : String(urlIn(entry, client) ?? 'nothing'))
+    .text;
 }
 
 function needsRepair(code: string, message: string): State {
@@ -44,11 +45,11 @@ function entryState(site: Site, parts: SiteParts, choices: Choices, wanted: unkn
   const found = draft.read(entry);
   if (found === undefined) return needsRepair('CLIENT_INCOMPLETE', `Deckhand's entry in ${entry.path} has gone.`);
   if (!leadsTo(found, client, site, choices)) {
-    const { command = '', args = [] } = launchIn(found) ?? {};
+    const { command = '', args = [] } = launchIn(found, client) ?? {};
     const gone = [command, args[0] ?? ''].find((path) => isAbsolute(path) && !existsSync(path));
     const message = gone
       ? `Its entry starts ${gone}, which has gone, as it may when Node or Deckhand is upgraded.`
-      : `Its entry leads to ${describeTarget(found)}`;
+      : `Its entry leads to ${describeTarget(found, client)}`;
     return needsRepair('CLIENT_MOVED', message);
   }
   const key = client.toolTimeout?.key;
@@ -103,7 +104,7 @@ export function clientStatus(site: Site, draft = new Draft()): ClientStatus {
     offers: {
       scopes: scopesOf(client),
       http: client.http !== undefined,
-      hooks: client.hooks !== undefined,
+      hooks: client.hooks?.file !== undefined,
       instructions: false,
     },
     canUndo: hasBackup(site),

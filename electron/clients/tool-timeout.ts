@@ -1,4 +1,4 @@
-import type { ToolTimeout } from './client-description';
+import type { ToolTimeout } from './common/client-description';
 import { isTable, type Table } from './editors/editor';
 
 /** Several times our longest call with its approvals, and the most that Cline takes. */

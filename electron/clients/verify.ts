@@ -6,10 +6,11 @@ import type { Handshake, Site } from '@shared/contract/clients';
 import { DeckhandError, messageOf } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
 import { WorkspaceTokens } from '@/platform/secrets/workspace-tokens';
+import { clientById } from './catalog';
+import type { Launch } from './common/launch';
 import { Draft } from './draft';
 import { isTable } from './editors/editor';
 import { launchIn, urlIn } from './entries';
-import type { Launch } from './launch';
 import { handshake } from './mcp-client';
 import { partsAt } from './sites';
 import { clientStatus, REPAIR } from './status';
@@ -53,16 +54,17 @@ async function overHttp(url: string, root: string): Promise<Handshake> {
 /** Does what the client would with the entry in its config, from the home folder and with a bare PATH. */
 export async function verifyClient(site: Site): Promise<Handshake> {
   const { name, state, error, choices } = clientStatus(site);
+  const client = clientById(site.id);
   const part = partsAt(site).entry;
   const entry = new Draft().read(part);
-  const launch = launchIn(entry);
+  const launch = launchIn(entry, client);
   // A command that a repository wrote is never run, and the token goes to no address but our own.
   if (error && (!launch || site.scope === 'project')) throw DeckhandError.from(error);
   if (isTable(entry) && (entry.enabled === false || entry.disabled === true)) {
     throw new DeckhandError('CLIENT_DISABLED', `Deckhand is switched off in ${part.path}.`, `Switch it on in ${name}.`);
   }
   if (state !== 'absent' && launch) return overStdio(launch, site, part.path);
-  if (state !== 'absent' && choices.workspace) return overHttp(String(urlIn(entry)), choices.workspace);
+  if (state !== 'absent' && choices.workspace) return overHttp(String(urlIn(entry, client)), choices.workspace);
   throw new DeckhandError(
     'CLIENT_NOT_CONFIGURED',
     `${name} is not connected.`,

@@ -1,4 +1,4 @@
-import { learnTerminalVariables, thisMachine } from '@/clients/machine';
+import { learnTerminalVariables, thisMachine } from '@/clients/common/machine';
 
 const NETWORK_VARIABLE = /^((https?|no)_proxy|NODE_EXTRA_CA_CERTS|HF_ENDPOINT)$/i;
 

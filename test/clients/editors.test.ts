@@ -102,7 +102,7 @@ const yamlFiles = fc
     return `# mine\n${stringify(document, { ...options, collectionStyle: isFlow ? 'flow' : 'any' })}# end`;
   });
 
-const gemini = { ...clientById('gemini-cli').hooks!, format: 'jsonc' as const };
+const gemini = { ...clientById('gemini-cli').hooks!.file!, format: 'jsonc' as const };
 const handler = (event: string) => ({ command: `deckhand hook gemini-cli ${event}` });
 const hookLists = fc.option(fc.record({ AfterAgent: fc.array(table, { maxLength: 2 }) }), { nil: undefined });
 

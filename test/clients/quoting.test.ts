@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { commandLine } from '@/clients/quoting';
+import { commandLine } from '@/clients/common/quoting';
 import { onPosix } from '../support/systems';
 
 test.runIf(onPosix)('sh hands every word and variable over unchanged', () => {

@@ -1,9 +1,10 @@
-import { type ClientDescription, plainStdio } from '../client-description';
-import { inAppData, inHome, pathInUse } from '../machine';
+import { type ClientDescription, plainStdio } from '../common/client-description';
+import { inAppData, inHome, pathInUse } from '../common/machine';
 
 export const antigravity: ClientDescription = {
   id: 'antigravity',
   name: 'Antigravity',
+  guardedNames: ['.agent', '.agents'],
   user: (machine) => ({
     config: pathInUse(
       inHome(machine, '.gemini/config/mcp_config.json'),
@@ -22,6 +23,7 @@ export const antigravity: ClientDescription = {
   format: 'json',
   serversKey: 'mcpServers',
   toolTimeout: { key: 'timeoutSeconds', unit: 'seconds' },
+  entryKeys: { url: 'serverUrl' },
   stdio: plainStdio,
   advice: "Refresh the servers in Antigravity's MCP settings.",
 };

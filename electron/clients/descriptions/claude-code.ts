@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { type ClientDescription, commandHandler, typedStdio } from '../client-description';
-import { joinOn, type Machine, movableFolder } from '../machine';
+import { type ClientDescription, typedStdio } from '../common/client-description';
+import { commandHandler, USUAL_EVENTS } from '../common/hooks-description';
+import { joinOn, type Machine, movableFolder } from '../common/machine';
 
 const inClaude = movableFolder('CLAUDE_CONFIG_DIR', '.claude');
 
@@ -13,6 +14,9 @@ function configPath(machine: Machine): string {
 export const claudeCode: ClientDescription = {
   id: 'claude-code',
   name: 'Claude Code',
+  agentAliases: ['claude'],
+  guardedNames: ['.claude', '.mcp.json'],
+  skills: { project: '.claude', user: '.claude' },
   user: (machine) => ({
     config: configPath(machine),
     hooks: inClaude(machine, 'settings.json'),
@@ -33,11 +37,14 @@ export const claudeCode: ClientDescription = {
   stdio: typedStdio,
   http: ({ url, headersCommand }) => ({ type: 'http', url, headersHelper: headersCommand }),
   hooks: {
-    format: 'json',
-    events: ['SessionStart', 'Stop'],
-    grouped: true,
-    // On Windows the default is Git Bash if that is installed, while editors that share this file use PowerShell.
-    handler: (command, shell) => ({ ...commandHandler(command), ...(shell === 'powershell' && { shell }) }),
+    file: {
+      format: 'json',
+      grouped: true,
+      // On Windows the default is Git Bash if that is installed, while editors that share this file use PowerShell.
+      handler: (command, shell) => ({ ...commandHandler(command), ...(shell === 'powershell' && { shell }) }),
+    },
+    events: USUAL_EVENTS,
+    handoffName: 'claude',
   },
   advice: 'Start a new Claude Code session to use it.',
 };

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
-import { type ClientDescription, plainStdio } from '../client-description';
-import { inAppData, type Machine } from '../machine';
+import { type ClientDescription, plainStdio } from '../common/client-description';
+import { inAppData, type Machine } from '../common/machine';
 
 const FILE = 'claude_desktop_config.json';
 
@@ -38,6 +38,8 @@ function configPath(machine: Machine): string {
 export const claudeDesktop: ClientDescription = {
   id: 'claude-desktop',
   name: 'Claude Desktop',
+  agentAliases: ['claude-ai'],
+  guardedNames: [],
   user: (machine) => ({ config: configPath(machine) }),
   markers: (machine) => [inAppData(machine, 'Claude'), ...localFolders(machine, 'Packages')],
   tellsProject: 'has-none',

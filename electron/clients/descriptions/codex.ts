@@ -1,5 +1,6 @@
-import { type ClientDescription, commandHandler, plainStdio } from '../client-description';
-import { movableFolder } from '../machine';
+import { type ClientDescription, plainStdio } from '../common/client-description';
+import { commandHandler, USUAL_EVENTS } from '../common/hooks-description';
+import { movableFolder } from '../common/machine';
 
 const inCodex = movableFolder('CODEX_HOME', '.codex');
 const hiddenBy = 'AGENTS.override.md';
@@ -7,6 +8,9 @@ const hiddenBy = 'AGENTS.override.md';
 export const codex: ClientDescription = {
   id: 'codex',
   name: 'Codex',
+  agentAliases: ['codex-cli', 'codex-mcp-client'],
+  guardedNames: ['.codex'],
+  skills: { project: '.codex', user: '.codex' },
   user: (machine) => ({
     config: inCodex(machine, 'config.toml'),
     hooks: inCodex(machine, 'hooks.json'),
@@ -26,10 +30,12 @@ export const codex: ClientDescription = {
   stdio: plainStdio,
   http: ({ url, headersCommand }) => ({ url, http_headers_helper: headersCommand }),
   hooks: {
-    format: 'json',
-    events: ['SessionStart', 'Stop'],
-    grouped: true,
-    handler: commandHandler,
+    file: {
+      format: 'json',
+      grouped: true,
+      handler: commandHandler,
+    },
+    events: USUAL_EVENTS,
   },
   advice: 'Start a new Codex session. It skips new hooks until you approve them with /hooks.',
 };

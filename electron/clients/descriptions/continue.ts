@@ -1,5 +1,5 @@
-import { bearer, type ClientDescription, typedStdio } from '../client-description';
-import { movableFolder } from '../machine';
+import { bearer, type ClientDescription, typedStdio } from '../common/client-description';
+import { movableFolder } from '../common/machine';
 
 const inContinue = movableFolder('CONTINUE_GLOBAL_DIR', '.continue');
 const frontMatter = 'alwaysApply: true';
@@ -7,6 +7,7 @@ const frontMatter = 'alwaysApply: true';
 export const continueClient: ClientDescription = {
   id: 'continue',
   name: 'Continue',
+  guardedNames: ['.continue'],
   user: (machine) => ({
     config: inContinue(machine, 'mcpServers/deckhand.yaml'),
     instructions: { path: inContinue(machine, 'rules/deckhand.md'), frontMatter },

@@ -1,12 +1,7 @@
 import { join } from 'node:path';
-import {
-  bearer,
-  type ClientDescription,
-  HOOK_TIMEOUT_SECONDS,
-  type InstructionsFile,
-  typedStdio,
-} from '../client-description';
-import { movableFolder } from '../machine';
+import { bearer, type ClientDescription, type InstructionsFile, typedStdio } from '../common/client-description';
+import { HOOK_TIMEOUT_SECONDS, USUAL_EVENTS } from '../common/hooks-description';
+import { movableFolder } from '../common/machine';
 
 export const inCopilot = movableFolder('COPILOT_HOME', '.copilot');
 
@@ -25,6 +20,10 @@ export const COPILOT_ENTRY = {
 export const copilotCli: ClientDescription = {
   id: 'copilot-cli',
   name: 'Copilot CLI',
+  agentName: 'copilot',
+  agentAliases: ['copilot-cli', 'github-copilot', 'github-copilot-developer'],
+  guardedNames: ['.copilot', '.github/{agents,hooks,skills,copilot,mcp.json}'],
+  skills: { project: '.github', user: '.copilot' },
   user: (machine) => ({
     config: inCopilot(machine, 'mcp-config.json'),
     hooks: inCopilot(machine, 'hooks/deckhand.json'),
@@ -41,15 +40,27 @@ export const copilotCli: ClientDescription = {
   tellsProject: 'yes',
   ...COPILOT_ENTRY,
   hooks: {
-    format: 'json',
-    events: ['sessionStart', 'agentStop'],
-    grouped: false,
-    required: { version: 1 },
-    handler: (command, shell) => ({
-      type: 'command',
-      [shell === 'sh' ? 'bash' : 'powershell']: command,
-      timeoutSec: HOOK_TIMEOUT_SECONDS,
-    }),
+    file: {
+      format: 'json',
+      grouped: false,
+      required: { version: 1 },
+      handler: (command, shell) => ({
+        type: 'command',
+        [shell === 'sh' ? 'bash' : 'powershell']: command,
+        timeoutSec: HOOK_TIMEOUT_SECONDS,
+      }),
+    },
+    events: {
+      'session-start': { name: 'sessionStart', answer: (additionalContext) => ({ additionalContext }) },
+      stop: { ...USUAL_EVENTS.stop, name: 'agentStop' },
+    },
+    guest: {
+      hosts: ['claude-code', 'vscode'],
+      // To an event with a capitalised name it sends the time as text, as VS Code does.
+      recognises: ({ timestamp }) => typeof timestamp === 'number' || typeof timestamp === 'string',
+      readsEntriesOf: [{ id: 'vscode' }, { id: 'claude-code', scope: 'project' }],
+    },
+    handoffName: 'copilot',
   },
   advice: 'Start a new Copilot CLI session to use it.',
 };

@@ -1,5 +1,6 @@
-import { bearer, type ClientDescription, HOOK_TIMEOUT_SECONDS, plainStdio } from '../client-description';
-import { joinOn, type Machine } from '../machine';
+import { bearer, type ClientDescription, plainStdio } from '../common/client-description';
+import { HOOK_TIMEOUT_SECONDS, USUAL_EVENTS } from '../common/hooks-description';
+import { joinOn, type Machine } from '../common/machine';
 
 function inGemini(machine: Machine, name: string): string {
   return joinOn(machine, machine.env.GEMINI_CLI_HOME || machine.home, '.gemini', name);
@@ -8,6 +9,9 @@ function inGemini(machine: Machine, name: string): string {
 export const geminiCli: ClientDescription = {
   id: 'gemini-cli',
   name: 'Gemini CLI',
+  agentAliases: ['gemini', 'gemini-cli-mcp-client'],
+  guardedNames: ['.gemini'],
+  skills: { project: '.gemini', user: '.gemini' },
   user: (machine) => ({
     config: inGemini(machine, 'settings.json'),
     hooks: inGemini(machine, 'settings.json'),
@@ -24,10 +28,16 @@ export const geminiCli: ClientDescription = {
   stdio: plainStdio,
   http: ({ url, tokenVariable }) => ({ type: 'http', url, ...bearer(`\${${tokenVariable}}`) }),
   hooks: {
-    format: 'json-with-comments',
-    events: ['SessionStart', 'AfterAgent'],
-    grouped: true,
-    handler: (command) => ({ name: 'deckhand', type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS * 1000 }),
+    file: {
+      format: 'json-with-comments',
+      grouped: true,
+      handler: (command) => ({ name: 'deckhand', type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS * 1000 }),
+    },
+    events: {
+      'session-start': USUAL_EVENTS['session-start'],
+      stop: { name: 'AfterAgent', answer: (reason) => ({ decision: 'deny', reason }) },
+    },
+    handoffName: 'gemini',
   },
   advice: 'Start a new Gemini CLI session. It runs servers only in folders that you have trusted.',
 };

@@ -1,5 +1,5 @@
-import { bearer, type ClientDescription } from '../client-description';
-import { inAppData, inXdgConfig, joinOn, type Machine } from '../machine';
+import { bearer, type ClientDescription } from '../common/client-description';
+import { inAppData, inXdgConfig, joinOn, type Machine } from '../common/machine';
 
 function inGoose(machine: Machine, ...segments: string[]): string {
   const { platform, env } = machine;
@@ -12,6 +12,7 @@ function inGoose(machine: Machine, ...segments: string[]): string {
 export const goose: ClientDescription = {
   id: 'goose',
   name: 'Goose',
+  guardedNames: ['.goose'],
   user: (machine) => ({
     config: inGoose(machine, 'config.yaml'),
     instructions: { path: inGoose(machine, '.goosehints') },
@@ -26,6 +27,7 @@ export const goose: ClientDescription = {
     enabled: true,
   },
   toolTimeout: { key: 'timeout', unit: 'seconds', formerly: 300 },
+  entryKeys: { command: 'cmd', env: 'envs', url: 'uri' },
   stdio: ({ command, args, env }) => ({ type: 'stdio', cmd: command, args, ...(env && { envs: env }) }),
   http: ({ url, tokenVariable }) => ({
     type: 'streamable_http',

@@ -1,11 +1,12 @@
-import { bearer, type ClientDescription, plainStdio } from '../client-description';
-import { movableFolder } from '../machine';
+import { bearer, type ClientDescription, plainStdio } from '../common/client-description';
+import { movableFolder } from '../common/machine';
 
 const inKiro = movableFolder('KIRO_HOME', '.kiro');
 
 export const kiro: ClientDescription = {
   id: 'kiro',
   name: 'Kiro',
+  guardedNames: ['.kiro'],
   user: (machine) => ({
     config: inKiro(machine, 'settings/mcp.json'),
     instructions: { path: inKiro(machine, 'steering/deckhand.md') },

@@ -1,5 +1,5 @@
-import { bearer, type ClientDescription, type InstructionsFile } from '../client-description';
-import { inXdgConfig, pathInUse } from '../machine';
+import { bearer, type ClientDescription, type InstructionsFile } from '../common/client-description';
+import { inXdgConfig, pathInUse } from '../common/machine';
 
 /** A new AGENTS.md would hide the CLAUDE.md that opencode falls back on, so without one we have a file of our own. */
 function instructions(agentsFile: string, ownFile: string): InstructionsFile[] {
@@ -10,6 +10,7 @@ function instructions(agentsFile: string, ownFile: string): InstructionsFile[] {
 export const opencode: ClientDescription = {
   id: 'opencode',
   name: 'opencode',
+  guardedNames: ['.opencode', 'opencode.{json,jsonc}'],
   user: (machine) => ({
     config: pathInUse(inXdgConfig(machine, 'opencode/opencode.json'), inXdgConfig(machine, 'opencode/opencode.jsonc')),
     instructions: instructions(
@@ -29,6 +30,7 @@ export const opencode: ClientDescription = {
   serversKey: 'mcp',
   required: { $schema: 'https://opencode.ai/config.json' },
   toolTimeout: { key: 'timeout', unit: 'milliseconds' },
+  entryKeys: { env: 'environment' },
   stdio: ({ command, args, env }) => ({ type: 'local', command: [command, ...args], ...(env && { environment: env }) }),
   http: ({ url, tokenVariable }) => ({ type: 'remote', url, oauth: false, ...bearer(`{env:${tokenVariable}}`) }),
   advice: 'Start a new opencode session to use it.',

@@ -1,23 +1,33 @@
-import { type ClientDescription, commandHandler } from '../client-description';
-import { inAppData, inHome, joinOn, type Machine, pathInUse } from '../machine';
+import { type ClientDescription } from '../common/client-description';
+import { commandHandler, USUAL_EVENTS } from '../common/hooks-description';
+import { inAppData, inHome, joinOn, type Machine, pathInUse } from '../common/machine';
 import { COPILOT_ENTRY, copilotInstructions, inCopilot } from './copilot-cli';
 
 const dataFolder = (machine: Machine): string =>
   pathInUse(inAppData(machine, 'Code'), inAppData(machine, 'Code - Insiders'));
 
+const ownConfig = (path: string) => ({
+  path,
+  serversKey: 'servers',
+  // Copilot's files write `${env:NAME}` as `${NAME}`.
+  convert: (entry: unknown): unknown => JSON.parse(JSON.stringify(entry).replaceAll('${env:', '${')),
+});
+
 /** Copilot CLI runs these hooks and reads these instructions, so the entry goes where it finds that too. */
 export const vscode: ClientDescription = {
   id: 'vscode',
   name: 'VS Code',
+  agentAliases: ['vs-code', 'visual-studio-code'],
+  guardedNames: ['.vscode', '*.code-workspace'],
   user: (machine) => ({
     config: inCopilot(machine, 'mcp-config.json'),
-    formerConfig: { path: joinOn(machine, dataFolder(machine), 'User/mcp.json'), serversKey: 'servers' },
+    formerConfig: ownConfig(joinOn(machine, dataFolder(machine), 'User/mcp.json')),
     hooks: inHome(machine, '.copilot/hooks/deckhand-vscode.json'),
     instructions: copilotInstructions(inHome(machine, '.copilot')),
   }),
   project: {
     config: '.mcp.json',
-    formerConfig: { path: '.vscode/mcp.json', serversKey: 'servers' },
+    formerConfig: ownConfig('.vscode/mcp.json'),
     hooks: '.github/hooks/deckhand-vscode.json',
     instructions: copilotInstructions('.github'),
   },
@@ -26,10 +36,19 @@ export const vscode: ClientDescription = {
   tellsProject: 'yes',
   ...COPILOT_ENTRY,
   hooks: {
-    format: 'jsonc',
-    events: ['SessionStart', 'Stop'],
-    grouped: false,
-    handler: commandHandler,
+    file: {
+      format: 'jsonc',
+      grouped: false,
+      handler: commandHandler,
+    },
+    events: {
+      'session-start': USUAL_EVENTS['session-start'],
+      stop: {
+        name: 'Stop',
+        answer: (reason) => ({ hookSpecificOutput: { hookEventName: 'Stop', decision: 'block', reason } }),
+      },
+    },
+    guest: { hosts: ['claude-code', 'copilot-cli'], recognises: ({ timestamp }) => typeof timestamp === 'string' },
   },
   advice: 'Start a new chat in VS Code to use it.',
 };

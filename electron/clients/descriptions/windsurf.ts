@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { bearer, type ClientDescription, type ClientFiles, plainStdio } from '../client-description';
-import { inAppData, inHome, type Machine, pathInUse } from '../machine';
+import { bearer, type ClientDescription, type ClientFiles, plainStdio } from '../common/client-description';
+import { inAppData, inHome, type Machine, pathInUse } from '../common/machine';
 
 /** The folder of Devin Local, which follows Windsurf's Cascade. */
 function inDevin(machine: Machine, name: string): string {
@@ -20,11 +20,13 @@ function userFiles(machine: Machine): ClientFiles {
 export const windsurf: ClientDescription = {
   id: 'windsurf',
   name: 'Windsurf',
+  guardedNames: ['.windsurf', '.devin'],
   user: userFiles,
   markers: (machine) => [inCascade(machine, ''), inDevin(machine, '')],
   tellsProject: 'unknown',
   format: 'json',
   serversKey: 'mcpServers',
+  entryKeys: { url: 'serverUrl' },
   stdio: plainStdio,
   http: ({ url, tokenVariable }) => ({ serverUrl: url, ...bearer(`\${env:${tokenVariable}}`) }),
   advice: "Refresh the servers in Windsurf's MCP settings.",

@@ -1,5 +1,5 @@
-import { type ClientDescription, plainStdio } from '../client-description';
-import { inAppData, inHome, joinOn, type Machine, pathInUse } from '../machine';
+import { type ClientDescription, plainStdio } from '../common/client-description';
+import { inAppData, inHome, joinOn, type Machine, pathInUse } from '../common/machine';
 
 function inZed(machine: Machine, ...segments: string[]): string {
   if (machine.platform === 'darwin') return inHome(machine, '.config/zed', ...segments);
@@ -11,6 +11,7 @@ function inZed(machine: Machine, ...segments: string[]): string {
 export const zed: ClientDescription = {
   id: 'zed',
   name: 'Zed',
+  guardedNames: ['.zed'],
   user: (machine) => ({ config: inZed(machine, 'settings.json'), instructions: { path: inZed(machine, 'AGENTS.md') } }),
   project: { config: '.zed/settings.json' },
   markers: (machine) => [inZed(machine)],

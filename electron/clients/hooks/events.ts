@@ -6,7 +6,7 @@ import { briefingText } from '@/servers/memory/handoff-text';
 import { isTreeHandedOff } from '@/servers/memory/store';
 import { fingerprintOf, readWorkingTree } from '@/servers/memory/working-tree';
 import { Conversation, forgetOldConversations } from './conversation';
-import type { HookCall } from './formats';
+import type { HookCall } from './hook-call';
 import { logProblem } from './log';
 
 /** Claude Code moves anything over 10,000 characters out of the conversation, into a file. */
@@ -31,12 +31,12 @@ async function inspect(place: Place) {
   return { tree, project };
 }
 
-async function startIn(place: Place, call: HookCall, client: string, maxLength: number): Promise<string | undefined> {
+async function startIn(place: Place, call: HookCall, maxLength: number): Promise<string | undefined> {
   const { tree, project } = await inspect(place);
   if (project?.paused) return undefined;
   try {
     const conversation = new Conversation(call.conversation, place.root);
-    if (!conversation.isBriefedBy(client)) return undefined;
+    if (!conversation.isBriefedBy(call.client)) return undefined;
     if (tree && !(call.isResumed && conversation.isKnown)) conversation.settle(fingerprintOf(tree));
   } catch (error) {
     logProblem(error);
@@ -51,13 +51,10 @@ async function startIn(place: Place, call: HookCall, client: string, maxLength: 
   return `${opening} ${briefingText(briefing, maxLength - opening.length - closing.length - 5)}\n\n${closing}`;
 }
 
-export async function sessionStart(call: HookCall, client: string): Promise<object | undefined> {
+export async function sessionStart(call: HookCall): Promise<string> {
   const places = placesOf(call);
-  const texts = await Promise.all(
-    places.map((place) => startIn(place, call, client, MAX_CONTEXT_LENGTH / places.length)),
-  );
-  const context = texts.filter(Boolean).join('\n\n');
-  return context ? call.format.inject(context) : undefined;
+  const texts = await Promise.all(places.map((place) => startIn(place, call, MAX_CONTEXT_LENGTH / places.length)));
+  return texts.filter(Boolean).join('\n\n');
 }
 
 async function needsSave(place: Place, call: HookCall): Promise<boolean> {
@@ -71,14 +68,14 @@ async function needsSave(place: Place, call: HookCall): Promise<boolean> {
   return hasChanged && !(project && isTreeHandedOff(project.id, fingerprint));
 }
 
-export async function stop(call: HookCall): Promise<object | undefined> {
+export async function stop(call: HookCall): Promise<string | undefined> {
   if (call.mustNotAsk) return undefined;
   const places = placesOf(call).filter(({ repository }) => repository);
   const needs = await Promise.all(places.map((place) => needsSave(place, call)));
   const roots = places.filter((_, index) => needs[index]).map(({ root }) => JSON.stringify(root));
   if (roots.length === 0) return undefined;
-  return call.format.ask(
+  return (
     `The project's files changed since the last handoff. Call memory_save with project_path ${roots.join(' and with ')}, ` +
-      'a summary of where the work stands and the next actions, then finish. If nothing is worth handing over, just finish.',
+    'a summary of where the work stands and the next actions, then finish. If nothing is worth handing over, just finish.'
   );
 }

@@ -1,6 +1,16 @@
+import type { Payload } from '../common/hooks-description';
+import type { HookEvent } from '../common/launch';
 import { sessionStart, stop } from './events';
-import { type Payload, strangersRunning, understand } from './formats';
+import { type HookCall, readsEntry, understand } from './hook-call';
 import { logProblem } from './log';
+
+/** Each gives the text for the agent, if there is any. */
+const HANDLERS: Record<HookEvent, (call: HookCall) => Promise<string | undefined>> = {
+  'session-start': sessionStart,
+  stop,
+};
+
+const isEvent = (name: string): name is HookEvent => Object.hasOwn(HANDLERS, name);
 
 /** For a client that never closes our stdin. */
 const INPUT_WAIT_MS = 2000;
@@ -29,12 +39,14 @@ const asciiJson = (value: object): string =>
 /** Prints at most one JSON object and never fails: to a client, another exit status means "block" or an error. */
 export async function runHook(client = '', event = ''): Promise<void> {
   try {
-    if (event !== 'session-start' && event !== 'stop') throw new Error('Usage: hook CLIENT session-start|stop');
-    const payload = await readPayload();
-    const [call, strangers] = [understand(client, payload), strangersRunning(client, payload)];
-    if (strangers && (await import('./strangers')).lackOurTools(strangers, client, call.folders)) return;
-    const answer = await (event === 'stop' ? stop(call) : sessionStart(call, client));
-    if (answer) process.stdout.on('error', logProblem).write(`${asciiJson(answer)}\n`);
+    if (!isEvent(event)) throw new Error(`Usage: hook CLIENT ${Object.keys(HANDLERS).join('|')}`);
+    const call = understand(client, await readPayload());
+    const isRunByStrangers = !call.isFromHandoff && !readsEntry(call, client);
+    if (isRunByStrangers && (await import('./strangers')).lackOurTools(call)) return;
+    const text = await HANDLERS[event](call);
+    if (!text) return;
+    const answer = Object.assign({}, ...call.senders.map(({ hooks }) => hooks?.events[event]?.answer(text)));
+    process.stdout.on('error', logProblem).write(`${asciiJson(answer)}\n`);
   } catch (error) {
     logProblem(error);
   }

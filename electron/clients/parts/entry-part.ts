@@ -1,20 +1,14 @@
-import type { ClientDescription } from '../client-description';
+import type { ClientDescription } from '../common/client-description';
+import { ENTRY_NAME } from '../common/launch';
 import { EDITORS, removeValue, updateValue } from '../editors/documents';
 import { isTable, valueAt } from '../editors/editor';
-import { ENTRY_NAME } from '../launch';
 import { listedEntryPart } from './listed-entry-part';
 import type { Part } from './part';
 import { unlessHollow, withRequired } from './required-values';
 
-/** Cline reads either shape, and nests the command under `transport` when it takes over older settings. */
-function flattened(entry: unknown): unknown {
-  if (!isTable(entry)) return entry;
-  const { transport, ...rest } = entry;
-  return isTable(transport) ? { ...rest, ...transport } : entry;
-}
-
 /** Our MCP server in a client's config. */
-export function entryPart({ format, serversKey, ownFileHeader, required }: ClientDescription, path: string): Part {
+export function entryPart(client: ClientDescription, path: string): Part {
+  const { format, serversKey, ownFileHeader, required, restoreEntry } = client;
   if (ownFileHeader) return listedEntryPart(path, serversKey, ownFileHeader);
   const editor = EDITORS[format];
   const keys = [serversKey, ENTRY_NAME];
@@ -22,7 +16,10 @@ export function entryPart({ format, serversKey, ownFileHeader, required }: Clien
     path,
     name: `entry in ${serversKey}`,
     key: serversKey,
-    read: (text) => flattened(valueAt(editor.parse(text), keys)),
+    read(text) {
+      const entry = valueAt(editor.parse(text), keys);
+      return restoreEntry && isTable(entry) ? restoreEntry(entry) : entry;
+    },
     write: (text, entry) => withRequired(editor, updateValue(editor, text, keys, entry), required),
     remove: (text, original) =>
       unlessHollow(removeValue(editor, text, keys, editor.parse(original)), original, required),

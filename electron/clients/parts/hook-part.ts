@@ -1,7 +1,7 @@
-import type { HooksDescription } from '../client-description';
+import type { HookFile } from '../common/hooks-description';
+import { isHookCommand } from '../common/launch';
 import { EDITORS, holdsComments, removeValue, setValue, updateValue } from '../editors/documents';
 import { isTable, type KeyPath, type Table, listAt } from '../editors/editor';
-import { isHookCommand } from '../launch';
 import type { Part } from './part';
 import { unlessHollow, withRequired } from './required-values';
 
@@ -13,8 +13,8 @@ interface Found {
 }
 
 /** Our handler among the user's own for one event. */
-export function hookPart(clientId: string, hooks: HooksDescription, path: string, event: string): Part<Table> {
-  const editor = EDITORS[hooks.format];
+export function hookPart(clientId: string, file: HookFile, path: string, event: string): Part<Table> {
+  const editor = EDITORS[file.format];
   const list = ['hooks', event];
   const isOurs = (handler: unknown): handler is Table =>
     isTable(handler) && Object.values(handler).some((line) => isHookCommand(line, clientId));
@@ -35,7 +35,7 @@ export function hookPart(clientId: string, hooks: HooksDescription, path: string
 
   function remove(text: string, original: string): string {
     const found = find(text);
-    if (!found) return unlessHollow(text, original, hooks.required);
+    if (!found) return unlessHollow(text, original, file.required);
     const alone = removeValue(editor, text, found.at, editor.parse(text));
     const keepsGroup = found.at !== found.owned && holdsComments(editor, alone, found.owned);
     return remove(keepsGroup ? alone : removeValue(editor, text, found.owned, editor.parse(original)), original);
@@ -49,8 +49,8 @@ export function hookPart(clientId: string, hooks: HooksDescription, path: string
     write(text, handler) {
       const found = find(text);
       if (found) return updateValue(editor, text, found.at, handler);
-      const item = hooks.grouped ? { hooks: [handler] } : handler;
-      return withRequired(editor, setValue(editor, text, [...list, itemsIn(text).length], item), hooks.required);
+      const item = file.grouped ? { hooks: [handler] } : handler;
+      return withRequired(editor, setValue(editor, text, [...list, itemsIn(text).length], item), file.required);
     },
     remove,
   };

@@ -1,4 +1,4 @@
-import type { InstructionsFile } from '../client-description';
+import type { InstructionsFile } from '../common/client-description';
 import { ConfigSyntaxError } from '../editors/editor';
 import { appendLines, cutLines, lineEnd, lineStart, newlineOf, splice } from '../editors/text';
 import type { Part } from './part';

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseDocument, stringify } from 'yaml';
+import { ENTRY_NAME } from '../common/launch';
 import { EDITORS } from '../editors/documents';
 import { isTable, type Table, listAt } from '../editors/editor';
 import { newlineOf } from '../editors/text';
-import { ENTRY_NAME } from '../launch';
 import type { Part } from './part';
 
 const { yaml } = EDITORS;

@@ -1,4 +1,4 @@
-import type { ClientDescription } from '../client-description';
+import type { ClientDescription } from '../common/client-description';
 import { EDITORS, removeValue, setValue } from '../editors/documents';
 import { listAt } from '../editors/editor';
 import type { Part } from './part';

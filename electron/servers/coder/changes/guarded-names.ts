@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { CLIENT_GUARDED_NAMES } from '@shared/known-clients';
 import { lazy } from '@shared/lazy';
 
 const DATA = '{yml,yaml,toml,json,jsonc}';
@@ -18,11 +19,12 @@ const GUARDED = {
   packageManagers: `.npmrc .yarnrc .yarnrc.yml .yarn/{releases,plugins} .pnpmfile.{cjs,mjs} bunfig.toml
     .cargo/config{,.toml} rust-toolchain{,.toml}`,
   direnv: '.envrc .envrc.*',
-  clients: `.mcp.json .agent .agents .aider.conf.yml .amazonq .claude .cline .clinerules .codex .continue .copilot .cursor
-    .devin .factory .gemini .goose .junie .kilocode .kiro .opencode opencode.{json,jsonc} .qwen .roo .windsurf`,
-  editors: `.vscode *.code-workspace .zed .idea .run .helix .nvim.lua .nvimrc .exrc .dir-locals{,-2}.el
+  clients: CLIENT_GUARDED_NAMES.join(' '),
+  // Deckhand cannot connect these, so they have no description.
+  otherClients: '.aider.conf.yml .amazonq .factory .kilocode .qwen .roo',
+  otherEditors: `.idea .run .helix .nvim.lua .nvimrc .exrc .dir-locals{,-2}.el
     .devcontainer .devcontainer.json .gitpod.yml`,
-  github: '.github/{workflows,actions,agents,hooks,skills,copilot,mcp.json} .{gitea,forgejo}/workflows',
+  github: '.github/{workflows,actions} .{gitea,forgejo}/workflows',
   otherCi: `*.gitlab-ci.{yml,yaml} .gitlab/ci .circleci .travis.yml jenkinsfile jenkinsfile.* *.jenkinsfile
     {.,}azure-pipelines*.{yml,yaml} .azure-pipelines bitbucket-pipelines.yml .drone.{yml,yaml,star,jsonnet}
     .woodpecker .woodpecker.{yml,yaml} .buildkite buildkite.{yml,yaml,json} {.,}appveyor.yml .cirrus.{yml,star}

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { DeckhandError } from '@shared/errors';
+import { CLIENT_SKILLS } from '@shared/known-clients';
 import { nearestName } from '@shared/nearest-name';
 import { confine, realLocation } from '@/platform/files/confine';
 import { expandHome, isInside, relativePosix } from '@/platform/files/paths';
@@ -15,7 +16,7 @@ export const SKILL_FILE = 'SKILL.md';
 const MAX_FILES = 500;
 
 /** The folder that all clients share comes first, and takes new skills. */
-const SHARED = ['.agents', '.claude', '.codex', '.cursor', '.gemini'];
+const FOLDERS = [{ project: '.agents', user: '.agents' }, ...CLIENT_SKILLS];
 
 export interface Skill {
   name: string;
@@ -25,10 +26,10 @@ export interface Skill {
 }
 
 function shelves(root: string, scope: Scope): string[] {
-  if (scope === 'workspace') return [...SHARED, '.github'].map((client) => join(root, client, 'skills'));
+  if (scope === 'workspace') return FOLDERS.map(({ project }) => join(root, project, 'skills'));
   const { HANDY_CODER_SKILLS_DIR } = process.env;
   if (HANDY_CODER_SKILLS_DIR) return [resolve(expandHome(HANDY_CODER_SKILLS_DIR))];
-  return [...SHARED, '.copilot'].map((client) => join(homedir(), client, 'skills'));
+  return FOLDERS.map(({ user }) => join(homedir(), user, 'skills'));
 }
 
 export function newSkill(root: string, name: string, scope: Scope): Skill {

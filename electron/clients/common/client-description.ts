@@ -1,8 +1,8 @@
-import type { Format } from './editors/documents';
-import type { Table } from './editors/editor';
+import type { Format } from '../editors/documents';
+import type { Table } from '../editors/editor';
+import type { HooksDescription } from './hooks-description';
 import type { Launch } from './launch';
 import type { Machine } from './machine';
-import type { Shell } from './quoting';
 
 /** Where our instructions go. */
 export interface InstructionsFile {
@@ -23,7 +23,7 @@ export interface ClientFiles {
   /** Of several, the first that can be used is. */
   instructions?: InstructionsFile | InstructionsFile[];
   /** A config that the client is giving up. An entry found there moves to `config`. */
-  formerConfig?: { path: string; serversKey: string };
+  formerConfig?: { path: string; serversKey: string; convert(entry: unknown): unknown };
 }
 
 /** The key of an entry that says how long the client waits for a tool. */
@@ -42,20 +42,18 @@ export interface HttpAccess {
   tokenVariable: string;
 }
 
-export interface HooksDescription {
-  format: Format;
-  /** The client's names for the start of a session and for an agent about to stop. */
-  events: [start: string, stop: string];
-  /** Whether handlers sit in groups, as in Claude Code. */
-  grouped: boolean;
-  /** Top-level values without which the client rejects the file. */
-  required?: Table;
-  handler(command: string, shell: Shell): Table;
-}
-
+/** All that Deckhand knows about one client. */
 export interface ClientDescription {
   id: string;
   name: string;
+  /** Its name in memory, if that is not `id`. */
+  agentName?: string;
+  /** What models call it and what its MCP client calls itself, in lower case with hyphens. */
+  agentAliases?: string[];
+  /** Lower-case globs for the files and folders of a project from which it starts programs unasked. */
+  guardedNames: string[];
+  /** The folders that hold its `skills` folder, from a project's root and from the home folder. */
+  skills?: { project: string; user: string };
   user(machine: Machine): ClientFiles;
   /** Paths from the project's root. `otherConfig` is used if it alone exists. */
   project?: ClientFiles & { otherConfig?: string };
@@ -78,6 +76,10 @@ export interface ClientDescription {
   entryDefaults?: Table;
   /** Absent if the client has no such setting. */
   toolTimeout?: ToolTimeout;
+  /** Where an entry holds these, if not under their own names. */
+  entryKeys?: { command?: string; env?: string; url?: string };
+  /** Undoes what the client does to an entry when it rewrites its config. */
+  restoreEntry?(entry: Table): Table;
   stdio(launch: Launch): Table;
   /** Absent if the token could only be given by writing it into the file. */
   http?(access: HttpAccess): Table;
@@ -88,9 +90,6 @@ export interface ClientDescription {
   tokenAdvice?: string;
 }
 
-export const HOOK_TIMEOUT_SECONDS = 20;
-
 export const plainStdio = (launch: Launch): Table => ({ ...launch });
 export const typedStdio = (launch: Launch): Table => ({ type: 'stdio', ...launch });
 export const bearer = (reference: string): Table => ({ headers: { Authorization: `Bearer ${reference}` } });
-export const commandHandler = (command: string): Table => ({ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS });
