@@ -49,12 +49,9 @@ export function portOf(socket: Socket): Port {
     },
     listen(receive) {
       const split = recordSplitter('\n');
+      const read = async (line: string) => receive(JSON.parse(line));
       socket.setEncoding('utf8').on('data', (text: string) => {
-        try {
-          for (const line of split(text)) receive(JSON.parse(line));
-        } catch {
-          socket.destroy();
-        }
+        for (const line of split(text)) read(line).catch(() => socket.destroy());
       });
     },
   };

@@ -6,7 +6,7 @@ import { writeFiles } from '../support/sandbox';
 import { checkout, engineControl } from './support';
 
 test('a first index that takes long is searched as far as it has come, and each answer says so', async () => {
-  const { box, root, agent } = checkout({ ...sourceFiles(150), 'zoo.js': 'function feedZebra() {}\n' });
+  const { box, root, agent } = checkout({ ...sourceFiles(250), 'zoo.js': 'function feedZebra() {}\n' });
   await box.run(['deckhand', 'workspace', 'add', root, '--access', 'full']);
   const gate = join(writeFiles(box.folder, { gate: '' }), 'gate');
   // The parsing thread stops at the last file for as long as the gate is there.
@@ -20,8 +20,8 @@ test('a first index that takes long is searched as far as it has come, and each 
      };`,
   );
   const user = await agent('one', env);
-  const indexing = { done: 100, total: 151 };
-  const partial = { ok: true, partial: true, indexing, note: expect.stringContaining('100 of 151 files') };
+  const indexing = { done: 200, total: 251 };
+  const partial = { ok: true, partial: true, indexing, note: expect.stringContaining('200 of 251 files') };
   const intel = (action: string, input = {}) => user.invoke('code_intel', { action, ...input });
   await expect
     .poll(() => user.search('task100'), { timeout: 50_000 })
@@ -47,7 +47,7 @@ test('a first index that takes long is searched as far as it has come, and each 
   // The indexing is the engine's, so it goes on without the client that asked for it.
   await user.client.close();
   rmSync(gate);
-  await expect.poll(async () => (await (await engineControl(box)).listEngines())[0].files).toBe(151);
+  await expect.poll(async () => (await (await engineControl(box)).listEngines())[0].files).toBe(251);
   const whole = await (await agent()).search('feedZebra');
   expect([whole.results[0].source, whole.partial, whole.indexing]).toEqual(['zoo.js', undefined, undefined]);
   expect(readdirSync(join(box.data, 'indexes')).filter((name) => name.endsWith('.db'))).toHaveLength(1);
