@@ -1,6 +1,8 @@
+import type { ErrorCode } from './error-codes';
+
 /** A failure as it crosses a process, MCP, HTTP or IPC boundary. */
 export interface ErrorInfo {
-  code: string;
+  code: ErrorCode;
   message: string;
   /** What the reader should do next. */
   action: string;
@@ -14,7 +16,7 @@ export interface Failure {
 
 export class DeckhandError extends Error {
   constructor(
-    readonly code: string,
+    readonly code: ErrorCode,
     message: string,
     readonly action: string,
     readonly details: Record<string, unknown> = {},

@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { siteKey, siteOf } from '@shared/contract/client-sites';
 import type { Choices, ClientStatus, Site } from '@shared/contract/clients';
+import type { ErrorCode } from '@shared/error-codes';
 import { describeError } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
 import { readSettings } from '@/platform/config/settings';
@@ -32,7 +33,7 @@ function describeTarget(entry: unknown, client: ClientDescription): string {
     .text;
 }
 
-function needsRepair(code: string, message: string): State {
+function needsRepair(code: ErrorCode, message: string): State {
   return { state: code === 'CLIENT_MOVED' ? 'moved' : 'incomplete', error: { code, message, action: REPAIR } };
 }
 

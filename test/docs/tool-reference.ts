@@ -13,7 +13,7 @@ const ACCESS: Record<Effect, string> = {
 
 const INTRODUCTION = `# Tool reference
 
-Made from the tool catalog by \`npm run docs:tools\`; do not edit it by hand. Required arguments are in bold.
+Made from the tool catalog by \`npm run docs\`; do not edit it by hand. Required arguments are in bold.
 [Security](security.md) explains access levels and approvals, and [Troubleshooting](troubleshooting.md) lists the errors.`;
 
 const code = (value: unknown) => `\`${typeof value === 'string' && value ? value : JSON.stringify(value)}\``;

@@ -11,7 +11,7 @@ const WRITE_DELAY_MS = 50;
 /** Calls come in bursts, which share one marker. */
 const MARKER_LINGER_MS = 1000;
 
-export const INTERRUPTED = { code: 'interrupted', message: 'The connection ended before the call did.' };
+export const INTERRUPTED = { code: 'interrupted', message: 'The connection ended before the call did.' } as const;
 
 /** An open row has the `marker` of its process. One whose process died is `abandoned`, and its duration unknown. */
 export const activityDatabase = sharedDatabase('activity.db', {

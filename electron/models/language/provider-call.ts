@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { APICallError } from 'ai';
+import type { ErrorCode } from '@shared/error-codes';
 import { DeckhandError, messageOf, systemCodeOf } from '@shared/errors';
 import { MASK, maskSecrets } from '@shared/mask-secrets';
 import { fetchOutside } from '@/platform/net/proxy';
@@ -76,7 +77,7 @@ function classify(
     .text.replace(/[\s\p{C}]+/gu, ' ')
     .slice(0, 300)
     .replace(/\.?\s*$/, '.');
-  const fail = (code: string, problem: string, action: string, retryInMs?: number): Failure => ({
+  const fail = (code: ErrorCode, problem: string, action: string, retryInMs?: number): Failure => ({
     error: new DeckhandError(
       code,
       `${new URL(baseUrl).host} ${problem}: ${detail}`,
@@ -148,7 +149,7 @@ async function attempt<Result>(
   work: (connection: Omit<Connection, 'key'>) => Promise<Result>,
 ): Promise<Result> {
   const limits = new AbortController();
-  const stop = (code: string, problem: string, action: string): void =>
+  const stop = (code: ErrorCode, problem: string, action: string): void =>
     limits.abort(new DeckhandError(code, `${new URL(baseUrl).host} ${problem}.`, action));
   const silence = setTimeout(
     stop,

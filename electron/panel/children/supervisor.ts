@@ -84,7 +84,7 @@ export class Supervisor<Connection> extends EventEmitter<{ status: []; log: []; 
     await sleep(0);
     while (['starting', 'restarting', 'stopping'].includes(this.status.state)) await once(this, 'status');
     if (this.connection !== undefined) return this.connection;
-    const stopped = { code: 'SERVER_STOPPED', message: 'The server is stopped.', action: 'Restart it.' };
+    const stopped = { code: 'SERVER_STOPPED', message: 'The server is stopped.', action: 'Restart it.' } as const;
     throw DeckhandError.from(this.status.error ?? stopped);
   }
 

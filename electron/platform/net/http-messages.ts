@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ErrorCode } from '@shared/error-codes';
 import { DeckhandError } from '@shared/errors';
 import { isLoopbackHost } from '@shared/http-options';
 
@@ -8,7 +9,7 @@ const MAX_BODY_BYTES = 16 * 1024 * 1024;
 export class HttpError extends DeckhandError {
   constructor(
     readonly status: number,
-    code: string,
+    code: ErrorCode,
     message: string,
     action: string,
   ) {

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { ErrorCode } from '@shared/error-codes';
 import type { Shortfall } from '@shared/shortfall';
 import type { Session, Workspace } from './session';
 
@@ -84,7 +85,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   /** The only arguments that the activity record may keep, for a tool whose text the user must be able to erase. */
   recordedArguments?: string[];
   /** Replaces the code `invalid_arguments`. */
-  invalidInputCode?: string;
+  invalidInputCode?: ErrorCode;
   run(input: z.output<Input>, context: ToolContext): ToolResult | Promise<ToolResult>;
 }
 

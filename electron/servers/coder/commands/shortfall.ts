@@ -16,7 +16,7 @@ export function outputEnd(command: Command): string {
 /** How `command` failed, for the activity record. `what` words it, unless the command ran out of time. */
 export function shortfallOf(command: Command, what?: Pick<Shortfall, 'code' | 'message'>): Shortfall {
   const exitCode = statusFields(command).exit_code ?? undefined;
-  const cause = command.timedOut
+  const cause: Shortfall = command.timedOut
     ? { code: 'timeout', message: 'The command ran out of time.' }
     : (what ?? { code: 'command_failed', message: `The command exited with code ${exitCode}.` });
   return { ...cause, exitCode, output: outputEnd(command) };

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { ErrorCode } from '@shared/error-codes';
 import { DeckhandError, describeError } from '@shared/errors';
 import { confine } from '@/platform/files/confine';
 import { relativePosix } from '@/platform/files/paths';
@@ -120,7 +121,7 @@ export const readFiles = defineTool({
     // Without a workspace the call fails as a whole.
     await context.workspace();
     const files = [];
-    const errors: { path: string; error_code: string; message: string; action: string }[] = [];
+    const errors: { path: string; error_code: ErrorCode; message: string; action: string }[] = [];
     let room = MAX_REPLY_LENGTH;
     for (const range of rangesOf(input)) {
       try {

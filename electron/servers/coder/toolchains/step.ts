@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFile, rm } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
+import type { ErrorCode } from '@shared/error-codes';
 import { DeckhandError } from '@shared/errors';
 import { dataPath, ensurePrivateParent, isInside, relativePosix } from '@/platform/files/paths';
 import type { Intent, ToolContext } from '../../host/tool';
@@ -40,7 +41,11 @@ export interface Outcome extends ToolOutput {
 /** So that no tool takes a file's name for an option, or for a file of further arguments. */
 export const asOperand = (path: string): string => (/^[-+@!]/.test(path) ? `./${path}` : path);
 
-function notInstalled(program: string, { install }: { install: string }, code = 'tool_not_installed'): DeckhandError {
+function notInstalled(
+  program: string,
+  { install }: { install: string },
+  code: ErrorCode = 'tool_not_installed',
+): DeckhandError {
   const details = { supported: false, status: 'setup_required', missing_requirements: [program] };
   return new DeckhandError(code, `${program} is not installed in the project or on PATH.`, install, details);
 }
@@ -48,7 +53,7 @@ function notInstalled(program: string, { install }: { install: string }, code = 
 export function planStep<Request>(
   { project, recipe, evidence }: Choice<Recipe<Request>>,
   request: Request,
-  missingCode?: string,
+  missingCode?: ErrorCode,
 ): Step {
   const words = recipe.command(project, request);
   const [program = ''] = words;

@@ -8,7 +8,7 @@ import { POLL_AGAIN } from '../targets';
 function asReported({ step, ...cause }: ErrorInfo): ErrorInfo {
   if (typeof step !== 'string') return cause;
   return {
-    code: `REGENERATION_${step.toUpperCase()}_FAILED`,
+    code: step === 'generate' ? 'REGENERATION_GENERATE_FAILED' : 'REGENERATION_REINDEX_FAILED',
     message: `Regeneration subcommand failed: ${step}`,
     action: `Resolve the ${step} failure and retry regenerate_docs.`,
     cause,
