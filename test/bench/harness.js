@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { projectRoot } from '../../build/aliases.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { installedPackage } from './installed.js';
 
 export { connect, connectOverHttp } from './mcp-clients.js';
 export { forEachRepository, heading, note, report, table } from './output.js';
@@ -28,7 +29,7 @@ export function cleanEnvironment() {
   };
 }
 
-export const ours = (bin, ...args) => [process.execPath, join(projectRoot, 'dist', 'node', `${bin}.cjs`), ...args];
+export const ours = (bin, ...args) => [process.execPath, join(installedPackage, 'dist', 'node', `${bin}.cjs`), ...args];
 
 /** Runs a command to its end and gives its output. */
 export const execute = ([command, ...args], options) =>
@@ -69,6 +70,19 @@ export async function typicalTime(work, prepare, { budgetMs = 400, maxRounds = 5
 }
 
 export const residentMebibytes = (pid) => Number(execute(['ps', '-o', 'rss=', '-p', String(pid)])) / 1024;
+
+/** The process ids of the engines that run for an environment. */
+export function enginesOf({ DECKHAND_HOME }) {
+  const folder = join(DECKHAND_HOME, 'engines');
+  const records = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  return records.map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')).pid);
+}
+
+/** So that the next search starts cold. */
+export async function stopEngines(env) {
+  for (const pid of enginesOf(env)) process.kill(pid);
+  while (enginesOf(env).length > 0) await sleep(10);
+}
 
 /** Stops a benchmark that would leave out a tool or a command without saying so. */
 export function requireCases(names, cases) {

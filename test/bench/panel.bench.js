@@ -6,8 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { chromium } from 'playwright-core';
-import { projectRoot } from '../../build/aliases.js';
 import { connect, forEachRepository, median, note, ours, report, timed } from './harness.js';
+import { installedPackage } from './installed.js';
 import { scratchWorkspace } from './repositories.js';
 
 const ROWS = 100_000;
@@ -46,7 +46,7 @@ async function gzippedScriptKilobytes(page) {
   const urls = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
   const files = urls
     .filter((url) => url.endsWith('.js'))
-    .map((url) => join(projectRoot, 'dist/renderer', new URL(url).pathname));
+    .map((url) => join(installedPackage, 'dist/renderer', new URL(url).pathname));
   return files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0) / 1000;
 }
 

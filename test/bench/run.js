@@ -3,6 +3,7 @@ import { cpus, loadavg } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { heading, note, timed } from './harness.js';
+import { installPackage } from './installed.js';
 import { tenfold } from './repositories.js';
 
 /** These take minutes, so they run when named or with --long. */
@@ -24,6 +25,8 @@ console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length
 const repositories = values.repo.map((path) => resolve(path));
 if (repositories.length === 0) note('Most benchmarks need `--repo DIR`, a git repository. It is cloned, not changed.');
 else if (values.long) repositories.push(tenfold(repositories.at(-1)));
+
+installPackage();
 
 let failed = false;
 for (const name of names) {

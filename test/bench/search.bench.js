@@ -1,7 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
-import { projectRoot } from '../../build/aliases.js';
 import {
   cleanEnvironment,
   residentMebibytes,
@@ -13,21 +11,13 @@ import {
   ours,
   report,
   sideBySide,
+  stopEngines,
+  enginesOf,
   timed,
 } from './harness.js';
 import { sembleStarter } from './peers.js';
 import { scratchRepository, scratchWorkspace } from './repositories.js';
-
-const MODEL = join(projectRoot, '.cache/models/sentence-transformers/all-MiniLM-L6-v2');
-const QUERIES = [
-  'how are errors reported to the user',
-  'parse a string into an expression',
-  'cache the result of a function',
-  'read configuration from environment variables',
-  'convert a matrix to a list',
-  'deprecation warning',
-  'sort_key',
-];
+import { MODEL, QUERIES } from './search-cases.js';
 
 async function medianOverQueries(ask) {
   const times = [];
@@ -38,7 +28,7 @@ async function medianOverQueries(ask) {
 async function compareSearch(name, cwd, env) {
   const server = await connect(ours('handover', 'serve'), { cwd, env });
   const ask = (query) => timed(() => server.call('semantic_search', { query }));
-  report(`${name}, the server's first`, { ours: await ask(QUERIES[0]), unit: 'ms' });
+  report(`${name}, the first, which starts the engine`, { ours: await ask(QUERIES[0]), unit: 'ms' });
   const [figure, peer] = await sideBySide(
     15,
     () => medianOverQueries(ask),
@@ -46,6 +36,7 @@ async function compareSearch(name, cwd, env) {
   );
   report(name, { ours: figure, peer, peerName: 'ripgrep', unit: 'ms', atMost: 0.3 });
   await server.close();
+  await stopEngines(env);
 }
 
 async function measureEmbedding(cwd, lexicalEnv) {
@@ -80,6 +71,7 @@ async function compareWithSemble(cwd) {
     });
   async function restart(contender) {
     await contender.server?.close();
+    await stopEngines(env);
     return timed(async () => {
       contender.server = await contender.start();
       await ask(contender, QUERIES[0]);
@@ -93,10 +85,13 @@ async function compareWithSemble(cwd) {
   const indexingMs = await timed(() => execute(ours('handover', 'reindex'), { cwd, env }));
   show('index, embed and search', [indexingMs + (await restart(deckhand)), await restart(contenders[1])]);
   await compare('start and search a stored index', 3, restart);
+  await restart(deckhand);
   await compare('search', 5, (contender) => medianOverQueries((query) => ask(contender, query)));
-  const [figure, peer] = contenders.map(({ server }) => residentMebibytes(server.pid));
-  report("the server's memory", { ours: figure, peer, peerName: 'semble', unit: 'MiB' });
-  await Promise.all(contenders.map(({ server }) => server.close()));
+  const [server, peer] = contenders.map((contender) => residentMebibytes(contender.server.pid));
+  const figure = server + residentMebibytes(enginesOf(env)[0]);
+  report("one server's memory with its engine's", { ours: figure, peer, peerName: 'semble', unit: 'MiB' });
+  await Promise.all(contenders.map((contender) => contender.server.close()));
+  await stopEngines(env);
 }
 
 async function measure(repository) {
