@@ -6,7 +6,7 @@ import { defineTool, type Tool } from '../../host/tool';
 const load = () => import('./sessions');
 const sessionId = z.string().min(1).max(200);
 const lastAckSequence = z.int().min(0).describe('Only later events are returned');
-const common = { invalidInputCode: 'QA_STREAM_INVALID_INPUT', availability: sessionModelAvailability };
+const common = { invalidInputCode: 'QA_STREAM_INVALID_INPUT' as const, availability: sessionModelAvailability };
 
 const start = defineTool({
   ...common,
