@@ -3,7 +3,7 @@ import type { jobChannels } from '@shared/contract/jobs';
 import { isInFlight, type Job } from '@shared/jobs';
 import { requireWorkspace } from '@/platform/config/workspaces';
 import { sql } from '@/platform/storage/sqlite';
-import { resolveTarget } from '@/servers/docs/targets';
+import { resolveTarget } from '@/servers/docs/tools/targets';
 import { inProgram } from '@/servers/host/jobs/job-process';
 import { cancelJob, findJob, jobLog, jobsDatabase, requireJob } from '@/servers/host/jobs/job-store';
 import { startJob } from '@/servers/host/jobs/start-job';

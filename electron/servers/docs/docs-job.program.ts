@@ -4,7 +4,7 @@ import { describeIndexing, reindex } from '@/code-index/reindex';
 import { completeVectors } from '@/code-index/vectors/complete';
 import { runJobProcess } from '../host/jobs/job-process';
 import type { JobContext } from '../host/jobs/start-job';
-import { resolveTarget, type Target } from './targets';
+import { resolveTarget, type Target } from './tools/targets';
 
 type Step = (context: JobContext) => Promise<string>;
 

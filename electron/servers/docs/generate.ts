@@ -4,7 +4,7 @@ import { withLock } from '@/platform/storage/process-lock';
 import { analyseProject, type AnalysisOptions } from './analysis/project';
 import type { Problem } from './analysis/repository-files';
 import { selectDocuments } from './documents/catalog';
-import { writeDocuments } from './documents/write-documents';
+import { writeDocuments } from './documents/writers/write-documents';
 import { renderDocument, type RenderOptions } from './output/markdown';
 import {
   describeExceptions,

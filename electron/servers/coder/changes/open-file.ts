@@ -7,8 +7,8 @@ import { fileNamer } from '../secrets/file-names';
 import { covers, requireFaithfulReading, secretsIn } from '../secrets/file-secrets';
 import { withStandIns, withValues } from '../secrets/stand-ins';
 import { UTF8 } from '../text/encodings';
-import { openText } from '../text/text-file';
 import { readEntry } from './steps';
+import { openText } from './text-file';
 
 export interface TextWrite extends Write {
   /** Those that decide what is secret in the file, if the call is masked. */

@@ -13,7 +13,7 @@ import { MAX_CHANGE_BYTES, tooLarge } from '../changes/steps';
 import { encodingField, includeDiffField, pathField, summaryField } from '../fields';
 import { requireFile } from '../file-errors';
 import { fitting } from '../reply-size';
-import { editText, type TextEdit } from '../text/edit';
+import { editText, type TextEdit } from './edit-text';
 
 const editSchema = z.object({
   path: pathField,

@@ -12,12 +12,12 @@ import { displayText } from '../changes/diff';
 import type { TextWrite } from '../changes/open-file';
 import { reportFiles } from '../changes/report';
 import { NO_BYTES, readEntry, requireFolderAbove } from '../changes/steps';
+import { openText } from '../changes/text-file';
 import { encodingField, includeDiffField, pathField, summaryField } from '../fields';
 import { notAFile, statIfPresent } from '../file-errors';
 import { fileNamer } from '../secrets/file-names';
 import { bomEncoding } from '../text/encodings';
 import { spliceKeepingLineEnds, withLf } from '../text/lines';
-import { openText } from '../text/text-file';
 
 const inputSchema = z.object({
   path: pathField,

@@ -10,8 +10,8 @@ import { fileMetadata, requireFile } from '../file-errors';
 import { excerpt, MAX_REPLY_LENGTH } from '../reply-size';
 import { fileNamer } from '../secrets/file-names';
 import { countLines } from '../text/lines';
-import { readPage } from '../text/read-page';
 import { isIso2022 } from '../text/unknown-encoding';
+import { readPage } from './read-page';
 
 /** Counting the lines of a larger file would cost more than reading a page of it. */
 const MAX_COUNTED_BYTES = 64 * 1024 * 1024;

@@ -9,9 +9,9 @@ import type { ToolContext } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
 import { fileWrite } from '../changes/file-write';
 import { NO_BYTES, readEntry } from '../changes/steps';
+import { openText } from '../changes/text-file';
 import { requireFile, statIfPresent } from '../file-errors';
 import { fitting } from '../reply-size';
-import { openText } from '../text/text-file';
 import type { PlanInput } from './plan-input';
 import { STATUSES, type Task, TaskList } from './task-list';
 

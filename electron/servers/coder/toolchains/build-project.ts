@@ -8,8 +8,8 @@ import { envField, timeoutField } from '../commands/process-fields';
 import { shortfallOf } from '../commands/shortfall';
 import { availabilityOf, type Choice, nearest, projectAt, projectsBelow } from './choose';
 import { diagnosticFields, parseDiagnostics } from './diagnostics';
-import type { BuildRequest, Recipe } from './recipe';
 import { BUILDERS } from './recipes/builders';
+import type { BuildRequest, Recipe } from './recipes/recipe';
 import { DOTNET_PROJECT } from './recipes/toolchains';
 import { intentOf, planStep, runStep, stepFields } from './step';
 

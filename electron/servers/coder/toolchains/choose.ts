@@ -5,8 +5,8 @@ import { isOtherWorktree } from '@/platform/project-files/other-worktrees';
 import type { Availability } from '../../host/tool';
 import { commandEnvironment } from '../commands/environment';
 import { existingLocation } from '../commands/locations';
-import { Project } from './project';
-import type { Recipe } from './recipe';
+import { Project } from './recipes/project';
+import type { Recipe } from './recipes/recipe';
 
 export interface Choice<Chosen> {
   project: Project;

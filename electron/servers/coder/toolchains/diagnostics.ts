@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { plural } from '@shared/plural';
 import type { Shortfall } from '@shared/shortfall';
 import { excerpt, fitting } from '../reply-size';
-import type { Project } from './project';
-import { workspacePath } from './source-locations';
+import type { Project } from './recipes/project';
+import { workspacePath } from './recipes/source-locations';
 
 export interface Diagnostic {
   file?: string;

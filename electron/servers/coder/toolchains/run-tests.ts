@@ -9,11 +9,11 @@ import { shortfallOf } from '../commands/shortfall';
 import { fitting } from '../reply-size';
 import { availabilityOf, nearest, projectAt, projectsBelow } from './choose';
 import { diagnosticFields, parseDiagnostics } from './diagnostics';
-import type { Project } from './project';
-import type { TestRecipe, TestResults } from './recipe';
+import type { Project } from './recipes/project';
+import { asOperand, type TestRecipe, type TestResults } from './recipes/recipe';
+import { withRunFailures } from './recipes/run-failures';
 import { TEST_RUNNERS } from './recipes/test-runners';
-import { withRunFailures } from './run-failures';
-import { asOperand, intentOf, planStep, runStep, stepFields } from './step';
+import { intentOf, planStep, runStep, stepFields } from './step';
 
 const FAILURES_BUDGET = 20_000;
 /** From Go, .NET and Maven, which then print no counts. */

@@ -12,8 +12,8 @@ import { processFields, succeeded } from '../commands/process-fields';
 import { commandLine, invocationOf } from '../commands/programs';
 import { runCommand } from '../commands/session-commands';
 import type { Choice } from './choose';
-import type { Project } from './project';
-import { type Recipe, REPORT, type ToolOutput } from './recipe';
+import type { Project } from './recipes/project';
+import { type Recipe, REPORT, type ToolOutput } from './recipes/recipe';
 
 /** Of each stream, when the parsed result already says what happened. */
 const BRIEF_OUTPUT_BYTES = 1500;
@@ -37,9 +37,6 @@ export interface Outcome extends ToolOutput {
   command: Command;
   success: boolean;
 }
-
-/** So that no tool takes a file's name for an option, or for a file of further arguments. */
-export const asOperand = (path: string): string => (/^[-+@!]/.test(path) ? `./${path}` : path);
 
 function notInstalled(
   program: string,

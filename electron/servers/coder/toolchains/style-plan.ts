@@ -6,9 +6,9 @@ import { refuseReadOnlyWorkspaces } from '../changes/read-only-workspaces';
 import { existingLocation } from '../commands/locations';
 import { type Choice, nearest, projectAt } from './choose';
 import { filesUnder } from './list-files';
-import type { StyleRecipe } from './recipe';
+import { asOperand, type StyleRecipe } from './recipes/recipe';
 import { STYLERS } from './recipes/stylers';
-import { asOperand, planStep, type Step } from './step';
+import { planStep, type Step } from './step';
 
 const MAX_FILES = 5000;
 /** cmd.exe takes 8,191 characters, after quoting. */

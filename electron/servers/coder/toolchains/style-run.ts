@@ -8,7 +8,7 @@ import { shortfallOf } from '../commands/shortfall';
 import { fitting } from '../reply-size';
 import { fileNamer } from '../secrets/file-names';
 import { type Diagnostic, diagnosticFields, failedCheck, parseDiagnostics } from './diagnostics';
-import { workspacePath } from './source-locations';
+import { workspacePath } from './recipes/source-locations';
 import { runStep } from './step';
 import type { StylePlan, StyleStep } from './style-plan';
 

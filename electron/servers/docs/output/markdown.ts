@@ -6,7 +6,7 @@ import { fingerprint, sealed } from '@/platform/text/seal';
 import { fenceFor } from '@/platform/text/strings';
 import type { Block, Claim, Section } from '../documents/section';
 import { code, quote } from '../documents/wording';
-import type { Document } from '../documents/write-documents';
+import type { Document } from '../documents/writers/write-documents';
 
 export interface RenderOptions {
   project: string;

@@ -4,7 +4,7 @@ import type { SearchRequest } from '@/code-index/search/answer';
 import type { Ask } from '@/engine/client';
 import { estimateTokens } from '@/models/language/tokens';
 import type { LanguageModel } from '@/models/language/types';
-import { namesIn, unknownCode } from '../code-names';
+import { namesIn, unknownCode } from '../analysis/code-names';
 import { checkCitations } from './citations';
 import { evidenceOf } from './evidence';
 

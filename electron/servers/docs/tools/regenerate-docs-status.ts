@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { DeckhandError, type ErrorInfo } from '@shared/errors';
 import { isInFlight } from '@shared/jobs';
 import { defineTool } from '../../host/tool';
-import { POLL_AGAIN } from '../targets';
+import { POLL_AGAIN } from './targets';
 
 /** Clients know a failed step by these words. The job keeps the fault itself, which is what people need to see. */
 function asReported({ step, ...cause }: ErrorInfo): ErrorInfo {

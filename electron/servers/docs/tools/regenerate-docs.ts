@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../../host/tool';
-import { POLL_AGAIN, resolveTarget } from '../targets';
+import { POLL_AGAIN, resolveTarget } from './targets';
 
 export const regenerateDocs = defineTool({
   name: 'regenerate_docs',

@@ -2,11 +2,11 @@ import * as z from 'zod';
 import { symbolsOf } from '@/code-index/queries';
 import { jsonIn } from '@/models/language/json-reply';
 import { escapeRegex } from '@/platform/text/strings';
-import { namesIn, unknownCode } from '../code-names';
+import { namesIn, unknownCode } from '../analysis/code-names';
 import { type Claim, claim } from '../documents/section';
 import { quote } from '../documents/wording';
-import { chunksOf } from '../file-chunks';
 import type { Excerpt } from './excerpts';
+import { chunksOf } from './file-chunks';
 
 export const MAX_CLAIMS = 8;
 const MAX_CLAIM_LENGTH = 600;

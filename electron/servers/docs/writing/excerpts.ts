@@ -3,7 +3,7 @@ import { symbolsOf } from '@/code-index/queries';
 import { estimateTokens } from '@/models/language/tokens';
 import { byPath } from '@/platform/text/strings';
 import type { Project } from '../analysis/project';
-import { chunksOf } from '../file-chunks';
+import { chunksOf } from './file-chunks';
 import type { Topic } from './topics';
 
 const FILES_IN_OUTLINE = 24;

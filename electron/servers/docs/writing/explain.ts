@@ -7,7 +7,7 @@ import type { LanguageModel } from '@/models/language/types';
 import type { Project } from '../analysis/project';
 import { list, paragraph, section } from '../documents/section';
 import { code } from '../documents/wording';
-import type { Document } from '../documents/write-documents';
+import type { Document } from '../documents/writers/write-documents';
 import { askRound } from './ask-round';
 import { type Checked, checkStatements, MAX_CLAIMS, type Statement } from './claims';
 import type { Round } from './plan';

@@ -5,7 +5,7 @@ import { openModel } from '@/models/language/open-model';
 import type { LanguageModel } from '@/models/language/types';
 import type { Project } from '../analysis/project';
 import { series } from '../documents/wording';
-import type { Document } from '../documents/write-documents';
+import type { Document } from '../documents/writers/write-documents';
 import { describeCost, describeEstimate, type Estimate, estimateRounds } from './estimate';
 import type { ExplainOptions, Explanation } from './explain';
 

@@ -1,9 +1,9 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Project } from '@/servers/coder/toolchains/project';
+import { Project } from '@/servers/coder/toolchains/recipes/project';
+import { anyRunner } from '@/servers/coder/toolchains/recipes/test-results';
 import { intentOf } from '@/servers/coder/toolchains/step';
-import { anyRunner } from '@/servers/coder/toolchains/test-results';
 import { scratchFolder, writeFiles } from '../../../support/sandbox';
 import { needProgram } from '../../../support/system-parts';
 import { coder } from '../commands/coder';

@@ -1,4 +1,4 @@
-import { type BuildRequest, type Recipe, when } from '../recipe';
+import { type BuildRequest, type Recipe, when } from './recipe';
 import { DOTNET, GO, MAKEFILES, makeTarget, MAVEN, maven, PYTHON, python, RUST, script } from './toolchains';
 
 export const BUILDERS: Recipe<BuildRequest>[] = [

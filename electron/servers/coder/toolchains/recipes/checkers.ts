@@ -1,6 +1,6 @@
 import { escapeRegex } from '@/platform/text/strings';
-import type { Project } from '../project';
-import { type Recipe, when } from '../recipe';
+import type { Project } from './project';
+import { type Recipe, when } from './recipe';
 import {
   BIOME_OPTIONS,
   DOTNET,

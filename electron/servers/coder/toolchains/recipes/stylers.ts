@@ -1,6 +1,6 @@
 import { parse } from 'smol-toml';
-import type { Project } from '../project';
-import { type StyleRecipe, when } from '../recipe';
+import type { Project } from './project';
+import { type StyleRecipe, when } from './recipe';
 import {
   BIOME_OPTIONS,
   DOTNET,

@@ -1,10 +1,10 @@
 import { parse } from 'node:path';
 import { escapeRegex } from '@/platform/text/strings';
-import { nodeTestCommand, passesOperands, runs, usesRunner, viaTestScript } from '../package-scripts';
-import type { Project } from '../project';
-import { REPORT, type TestRecipe, when } from '../recipe';
-import * as results from '../test-results';
-import { cargoSelection, mavenSelection } from '../test-selection';
+import { nodeTestCommand, passesOperands, runs, usesRunner, viaTestScript } from './package-scripts';
+import type { Project } from './project';
+import { REPORT, type TestRecipe, when } from './recipe';
+import * as results from './test-results';
+import { cargoSelection, mavenSelection } from './test-selection';
 import { DOTNET, GO, makeTarget, MAVEN, maven, NODE, PYTHON, python, RUST, script } from './toolchains';
 
 const isPython = (project: Project) => project.file(/^(pyproject\.toml|setup\.py)$/);

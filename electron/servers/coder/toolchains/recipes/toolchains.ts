@@ -1,8 +1,8 @@
 import { relativePosix } from '@/platform/files/paths';
 import { escapeRegex } from '@/platform/text/strings';
-import { runScript } from '../package-scripts';
-import type { Project } from '../project';
-import { type Recipe, when } from '../recipe';
+import { runScript } from './package-scripts';
+import type { Project } from './project';
+import { type Recipe, when } from './recipe';
 
 // What the recipes of a toolchain share. In each list of recipes, the first that applies is the default.
 

@@ -4,10 +4,10 @@ import { escapeRegex } from '@/platform/text/strings';
 import type { OpenFile } from '../changes/open-file';
 import { MAX_FILE_BYTES, tooLarge } from '../changes/steps';
 import { cutsStandIn, keepingSecrets, withMasks } from '../secrets/stand-ins';
-import { countNewlines, lineOffset, splice, spliceKeepingLineEnds, withLf } from './lines';
-import { nearMiss } from './near-miss';
-import { compilePattern, expandGroups, matchInWorker, type RegexMatch } from './regex';
-import { asWideText, cutsCharacter, encodingRequired } from './unknown-encoding';
+import { countNewlines, lineOffset, splice, spliceKeepingLineEnds, withLf } from '../text/lines';
+import { nearMiss } from '../text/near-miss';
+import { compilePattern, expandGroups, matchInWorker, type RegexMatch } from '../text/regex';
+import { asWideText, cutsCharacter, encodingRequired } from '../text/unknown-encoding';
 
 const MAX_MATCHES = 100_000;
 const MAX_LISTED_LINES = 20;

@@ -1,9 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { statIfPresent } from '../file-errors';
+import { statIfPresent } from '../../file-errors';
 import type { Project } from './project';
-import { when } from './recipe';
-import { asOperand } from './step';
+import { asOperand, when } from './recipe';
 
 export const runScript = (project: Project, name: string, args: string[] = []): string[] => {
   const manager = project.packageManager;

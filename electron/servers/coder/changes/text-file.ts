@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { DeckhandError } from '@shared/errors';
 import { withoutBom } from '@/platform/files/text-files';
-import { MAX_FILE_BYTES, tooLarge } from '../changes/steps';
-import { type Codec, codecFor, decode, UTF8 } from './encodings';
-import { decodeUnknown, encodeUnknown, isIso2022 } from './unknown-encoding';
+import { type Codec, codecFor, decode, UTF8 } from '../text/encodings';
+import { decodeUnknown, encodeUnknown, isIso2022 } from '../text/unknown-encoding';
+import { MAX_FILE_BYTES, tooLarge } from './steps';
 
 /** A file's text, and the way back to bytes that leaves every untouched one as it was. */
 export interface TextFile {

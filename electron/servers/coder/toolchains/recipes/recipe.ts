@@ -80,3 +80,6 @@ export interface StyleRecipe extends Recipe<StyleRequest> {
 
 /** The words of a command that are there only on a condition. */
 export const when = (wanted: unknown, ...words: string[]): string[] => (wanted ? words : []);
+
+/** So that no tool takes a file's name for an option, or for a file of further arguments. */
+export const asOperand = (path: string): string => (/^[-+@!]/.test(path) ? `./${path}` : path);

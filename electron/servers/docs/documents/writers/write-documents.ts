@@ -1,20 +1,20 @@
-import type { Project } from '../analysis/project';
-import { DOCUMENTS, type DocumentId, type DocumentInfo, type KnownDocument } from './catalog';
-import type { Section } from './section';
-import { architecture } from './writers/architecture';
-import { conventions } from './writers/conventions';
-import { dependencies } from './writers/dependencies';
-import { deployment } from './writers/deployment';
-import { edgeCases } from './writers/edge-cases';
-import { environment } from './writers/environment';
-import { features } from './writers/features';
-import { fileStructure } from './writers/file-structure';
-import { gettingStarted } from './writers/getting-started';
-import { indexPage } from './writers/index-page';
-import { modules } from './writers/modules';
-import { overview } from './writers/overview';
-import { techDebt } from './writers/tech-debt';
-import { testing } from './writers/testing';
+import type { Project } from '../../analysis/project';
+import { DOCUMENTS, type DocumentId, type DocumentInfo, type KnownDocument } from '../catalog';
+import type { Section } from '../section';
+import { architecture } from './architecture';
+import { conventions } from './conventions';
+import { dependencies } from './dependencies';
+import { deployment } from './deployment';
+import { edgeCases } from './edge-cases';
+import { environment } from './environment';
+import { features } from './features';
+import { fileStructure } from './file-structure';
+import { gettingStarted } from './getting-started';
+import { indexPage } from './index-page';
+import { modules } from './modules';
+import { overview } from './overview';
+import { techDebt } from './tech-debt';
+import { testing } from './testing';
 
 export interface Document extends DocumentInfo {
   sections: Section[];

@@ -10,8 +10,8 @@ import { listedWorktrees } from '@/platform/git/worktrees';
 import { isOtherWorktree } from '@/platform/project-files/other-worktrees';
 import { enclosingProject } from '@/platform/project-files/project-roots';
 import { jsonFault } from '@/platform/text/json-fault';
-import { findProgram } from '../commands/programs';
-import { statIfPresent } from '../file-errors';
+import { findProgram } from '../../commands/programs';
+import { statIfPresent } from '../../file-errors';
 
 const LOCKFILES = {
   'pnpm-lock.yaml': 'pnpm',

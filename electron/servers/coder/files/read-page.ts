@@ -1,8 +1,8 @@
 import { maskSpans, type Span } from '@shared/secret-spans';
 import { head } from '../reply-size';
 import { secretPieces } from '../secrets/secret-pieces';
-import { countNewlines } from './lines';
-import { pieces, type TextSource } from './pieces';
+import { countNewlines } from '../text/lines';
+import { pieces, type TextSource } from '../text/pieces';
 
 export interface PageRequest extends TextSource {
   /** To mask the file's secrets: the names that it goes by. Columns then count in the masked text. */
