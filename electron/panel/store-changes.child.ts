@@ -1,5 +1,6 @@
 import { mkdirSync, watch } from 'node:fs';
 import type { ChangeTopic } from '@shared/contract/topics';
+import { enginesFolder } from '@/engine/running-engines';
 import { activityDatabase, sweepAbandonedCalls } from '@/history/calls/activity';
 import { dataPath } from '@/platform/files/paths';
 import { watchable } from '@/platform/files/windows-files';
@@ -24,6 +25,18 @@ function revisionOf(database: () => Database): unknown {
   }
 }
 
+/** Gives a count that rises when a file in `folder` changes. */
+function writesIn(folder: string): () => number {
+  let writes = 0;
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    watch(watchable(folder), () => (writes += 1)).on('error', () => {});
+  } catch {
+    // A screen is then still right when it opens.
+  }
+  return () => writes;
+}
+
 /** A process that is killed writes nothing, so its jobs, requests and calls end only when somebody looks. */
 function sweepAbandoned(): void {
   for (const sweep of [jobsInFlight, listPendingApprovals, sweepAbandonedCalls]) {
@@ -37,19 +50,13 @@ function sweepAbandoned(): void {
 
 /** Calls `announce` with the topic of each store that any process has written to. */
 export function followStores(announce: (topic: ChangeTopic) => void): void {
-  let indexWrites = 0;
-  try {
-    mkdirSync(dataPath('indexes'), { recursive: true, mode: 0o700 });
-    watch(watchable(dataPath('indexes')), () => (indexWrites += 1)).on('error', () => {});
-  } catch {
-    // The index's state then follows its jobs alone.
-  }
   const stores: [ChangeTopic, () => unknown][] = [
     ['jobs', () => revisionOf(jobsDatabase)],
     ['memory', () => revisionOf(memoryDatabase)],
     ['activity', () => revisionOf(activityDatabase)],
     ['approvals', () => revisionOf(approvalsDatabase)],
-    ['index', () => indexWrites],
+    ['index', writesIn(dataPath('indexes'))],
+    ['engines', writesIn(enginesFolder())],
   ];
   const revisions = new Map<ChangeTopic, unknown>();
   function poll(): void {

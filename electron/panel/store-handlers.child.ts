@@ -5,6 +5,7 @@ import { approvalHandlers } from './approvals/handlers.child';
 import { docsHandlers } from './docs/handlers.child';
 import { jobHandlers } from './jobs/handlers.child';
 import { memoryHandlers } from './memory/handlers.child';
+import { engineHandlers } from './servers/handlers.child';
 import { settingsHandlers } from './settings/handlers.child';
 import { toolHandlers } from './tools/handlers.child';
 import { workspaceHandlers } from './workspaces/handlers.child';
@@ -14,6 +15,7 @@ export const storeHandlers: Handlers<typeof storeChannels> = {
   ...memoryHandlers,
   ...docsHandlers,
   ...jobHandlers,
+  ...engineHandlers,
   ...activityHandlers,
   ...approvalHandlers,
   ...toolHandlers,

@@ -16,18 +16,18 @@ type Revision = ChangeTopic | 'everything';
 /** How often each topic has changed. Queries run again when one of theirs does. */
 export const useRevisions = create<Partial<Record<Revision, number>>>(() => ({}));
 
-function advance(topic: Revision): void {
+export function refresh(topic: Revision): void {
   useRevisions.setState((revisions) => ({ [topic]: (revisions[topic] ?? 0) + 1 }));
 }
 
-export const refreshEverything = (): void => advance('everything');
+export const refreshEverything = (): void => refresh('everything');
 
 export const isDesktop = window.deckhand !== undefined;
 
 const bridge = window.deckhand ?? httpBridge(refreshEverything);
-bridge.subscribe(advance);
+bridge.subscribe(refresh);
 // Installing a client or switching a branch gives no event, and happens in another window.
-addEventListener('focus', () => (['clients', 'files'] as const).forEach(advance));
+addEventListener('focus', () => (['clients', 'files'] as const).forEach(refresh));
 
 export async function request<Name extends ChannelName>(
   name: Name,

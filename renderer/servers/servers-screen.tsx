@@ -9,6 +9,7 @@ import { ErrorNotice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { Switch } from '../ui/switch';
 import { ChildCard } from './child-card';
+import { Engines } from './engines';
 import { HttpAccess } from './http-access';
 import { HttpForm } from './http-form';
 import { RejectedOrigins } from './rejected-origins';
@@ -24,6 +25,7 @@ export function ServersScreen({ workspace }: { workspace: WorkspaceView }): Reac
       <ErrorNotice error={query.data?.store.error}>
         <Button onClick={() => action.run(() => request('store.restart', {}))}>Restart the data service</Button>
       </ErrorNotice>
+      <Engines root={workspace.root} />
       <Loaded query={query}>
         {({ httpMode, workspaces }) => {
           const servers = workspaces.find(({ root }) => root === workspace.root);

@@ -7,6 +7,7 @@ import type { Results } from './channel';
 import { clientChannels } from './clients';
 import { desktopChannels } from './desktop';
 import { docsChannels, questionChannels } from './docs';
+import { engineChannels } from './engines';
 import { jobChannels } from './jobs';
 import { memoryChannels } from './memory';
 import { serverChannels } from './servers';
@@ -32,6 +33,7 @@ export const storeChannels = {
   ...memoryChannels,
   ...docsChannels,
   ...jobChannels,
+  ...engineChannels,
   ...activityChannels,
   ...approvalChannels,
   ...toolStoreChannels,

@@ -3,6 +3,7 @@ export type ChangeTopic =
   | 'workspaces'
   | 'settings'
   | 'servers'
+  | 'engines'
   | 'logs'
   | 'clients'
   | 'index'
