@@ -1,7 +1,8 @@
 import { mkdirSync, watch } from 'node:fs';
 import type { ChangeTopic } from '@shared/contract/topics';
 import { enginesFolder } from '@/engine/running-engines';
-import { activityDatabase, sweepAbandonedCalls } from '@/history/calls/activity';
+import { sweepAbandonedCalls } from '@/history/calls/activity';
+import { activityDatabase } from '@/history/calls/database';
 import { dataPath } from '@/platform/files/paths';
 import { watchable } from '@/platform/files/windows-files';
 import { type Database, sql } from '@/platform/storage/sqlite';

@@ -2,34 +2,18 @@ import type { Approval } from '@shared/access';
 import { DeckhandError, describeError, messageOf } from '@shared/errors';
 import type { Shortfall } from '@shared/shortfall';
 import { discardLock, holdMarker, isMarkerHeld } from '@/platform/storage/process-lock';
-import { type Database, sharedDatabase, sql } from '@/platform/storage/sqlite';
+import { type Database, sql } from '@/platform/storage/sqlite';
 import { isDamagedDatabase } from '@/platform/storage/sqlite-file';
+import { keepTidy } from '../upkeep-timer';
+import { activityDatabase } from './database';
 import { maskedEnd, type RecordedArguments, recordedArguments } from './recorded-text';
+import { makeRoomAfter } from './retention';
 
-const RETAINED_CALLS = 100_000;
 const WRITE_DELAY_MS = 50;
 /** Calls come in bursts, which share one marker. */
 const MARKER_LINGER_MS = 1000;
 
 export const INTERRUPTED = { code: 'interrupted', message: 'The connection ended before the call did.' } as const;
-
-/** An open row has the `marker` of its process. One whose process died is `abandoned`, and its duration unknown. */
-export const activityDatabase = sharedDatabase('activity.db', {
-  migrations: [
-    `CREATE TABLE calls (
-       id INTEGER PRIMARY KEY, at TEXT NOT NULL, client TEXT NOT NULL, root TEXT, tool TEXT NOT NULL,
-       arguments TEXT NOT NULL, duration_ms REAL NOT NULL, error_code TEXT, error_message TEXT,
-       change_id INTEGER, approval TEXT
-     )`,
-    `ALTER TABLE calls ADD COLUMN caller TEXT;
-     ALTER TABLE calls ADD COLUMN state TEXT NOT NULL DEFAULT 'ended';
-     ALTER TABLE calls ADD COLUMN marker TEXT;
-     ALTER TABLE calls ADD COLUMN waited_ms REAL NOT NULL DEFAULT 0;
-     ALTER TABLE calls ADD COLUMN exit_code INTEGER;
-     ALTER TABLE calls ADD COLUMN output TEXT;
-     CREATE INDEX open_calls ON calls (marker) WHERE marker IS NOT NULL`,
-  ],
-});
 
 export interface ToolCall {
   client: string;
@@ -96,7 +80,9 @@ function writeRow(database: Database, call: CallRecord): number {
     output: error?.output ? maskedEnd(error.output) : null,
   };
   if (id !== undefined && sql(database, UPDATE).run(values).changes > 0) return id;
-  return Number(sql(database, INSERT).run(values).lastInsertRowid);
+  const newId = Number(sql(database, INSERT).run(values).lastInsertRowid);
+  makeRoomAfter(newId);
+  return newId;
 }
 
 /** Ends the rows of processes that died, which could not do so themselves. */
@@ -116,11 +102,8 @@ function writeRows(calls: CallRecord[]): void {
   const database = activityDatabase();
   if (!hasSwept) sweepAbandonedCalls();
   hasSwept = true;
-  const write = database.transaction(() => {
-    const rows = calls.map((call) => ({ call, id: writeRow(database, call) }));
-    sql(database, 'DELETE FROM calls WHERE id <= last_insert_rowid() - ?').run(RETAINED_CALLS);
-    return rows;
-  });
+  keepTidy();
+  const write = database.transaction(() => calls.map((call) => ({ call, id: writeRow(database, call) })));
   for (const { call, id } of write.immediate()) {
     call.id = id;
     if (call.state !== 'ended') storedOpen.add(call);

@@ -1,5 +1,16 @@
 import type { Traits } from '@/platform/files/traits';
 
+export interface ChangeOrigin {
+  root: string;
+  client: string;
+  /** The connection that made it. */
+  caller?: string;
+  tool: string;
+  summary?: string | null;
+  /** The change that this one takes back. */
+  undoes?: number | null;
+}
+
 /** What is at a path. `bytes` is a file's content or a link's target. A new entry with no `mode` follows the umask. */
 export interface Entry {
   kind: 'file' | 'link' | 'folder';

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { activityDatabase } from '@/history/calls/activity';
+import { activityDatabase } from '@/history/calls/database';
 import { addWorkspace } from '@/platform/config/workspaces';
 import { dataFolder } from '@/platform/files/paths';
 import { describeChange, undoChange } from '@/servers/coder/changes/undo';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { DeckhandError, describeError, type ErrorInfo } from '@shared/errors';
-import { beginChange, type ChangeOrigin, finishChange, type Witnesses } from '@/history/changes/journal';
-import { isMove, sizeOf, type Step } from '@/history/changes/step';
+import { beginChange, finishChange, type Witnesses } from '@/history/changes/journal';
+import { type ChangeOrigin, isMove, sizeOf, type Step } from '@/history/changes/step';
 import type { ToolContext } from '../../host/tool';
 import { fitting } from '../reply-size';
 import { applySteps } from './apply';

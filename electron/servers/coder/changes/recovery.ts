@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf } from '@shared/errors';
+import { DeckhandError, messageOf } from '@shared/errors';
 import { plural } from '@shared/plural';
 import { type Change, finishChange, stepsOf, unfinishedChanges, witnessesOf } from '@/history/changes/journal';
 import { isMove, type Step } from '@/history/changes/step';
@@ -60,7 +60,10 @@ async function recover({ id, root, at, client, tool, undoes }: Change): Promise<
 export async function recoverHoldingLock(root: string): Promise<void> {
   for (const change of unfinishedChanges(root)) {
     await recover(change).catch((error: unknown) => {
-      const summary = `A call of ${change.tool} was cut off at ${change.at}, and cannot be rolled back yet: ${messageOf(error)}`;
+      // A power cut can take the copies that it would need, and no later try brings them back.
+      const isLost = error instanceof DeckhandError && error.code === 'change_not_found';
+      if (isLost) finishChange(change.id, undefined);
+      const summary = `A call of ${change.tool} was cut off at ${change.at}, and cannot be rolled back${isLost ? '' : ' yet'}: ${messageOf(error)}`;
       if (!reported.has(change.id)) giveNotice(root, { summary });
       reported.add(change.id);
     });
