@@ -8,6 +8,17 @@ import { trackedIn } from './tracked';
 const GIT_AT_ONCE = 8;
 const STATUS = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
 
+/** Those under `folder`, in the checkout at `top`. Nested ones are left out. */
+export async function checkedOutSubmodules(folder: string, top = folder): Promise<string[]> {
+  const ownDirectory = findGitDirectory(top)?.ownDirectory;
+  const { submodules } = ownDirectory ? await trackedIn(folder, ownDirectory) : { submodules: [] };
+  // A link in the place of one could lead anywhere.
+  return submodules.filter((path) => {
+    const location = join(folder, path);
+    return existsSync(join(location, '.git')) && realLocation(location) === location;
+  });
+}
+
 /** Undefined if git cannot say. */
 async function changesIn(submodule: string): Promise<string[] | undefined> {
   const [status, nested] = await Promise.all([queryGit(submodule, STATUS), changedSubmodules(submodule)]);
@@ -25,13 +36,7 @@ async function changesIn(submodule: string): Promise<string[] | undefined> {
  * cannot read it. Git's own look inside would run the submodule's filters, so each is asked on its own.
  */
 export async function changedSubmodules(folder: string, top = folder): Promise<Map<string, string[] | undefined>> {
-  const ownDirectory = findGitDirectory(top)?.ownDirectory;
-  const { submodules } = ownDirectory ? await trackedIn(folder, ownDirectory) : { submodules: [] };
-  // A link in the place of one could lead anywhere.
-  const waiting = submodules.filter((path) => {
-    const location = join(folder, path);
-    return existsSync(join(location, '.git')) && realLocation(location) === location;
-  });
+  const waiting = await checkedOutSubmodules(folder, top);
   const changed = new Map<string, string[] | undefined>();
   async function work(): Promise<void> {
     for (let path; (path = waiting.shift());) {

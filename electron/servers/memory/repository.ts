@@ -51,24 +51,15 @@ export function repositoryAt(root: string): Repository | undefined {
 const queryRepository = ({ folder, gitDirectory }: Repository, ...query: string[]) =>
   queryGit(folder, [`--git-dir=${gitDirectory}`, ...query]);
 
-/** A line as git itself writes it: a header, or a setting with no quote, escape or comment. */
-const PLAIN_LINE = /^(?:\[(?!include)[a-z]+(?: "[^"\\]*")?\]|\t[\w-]+ = [^\s"#;\\]+(?: [^\s"#;\\]+)*|)$/;
-
-function originInPlain(config: string): string | undefined {
-  const sections = config.split(/^(?=\[)/m).filter((section) => section.startsWith('[remote "origin"]'));
-  return /^\turl = (.+)/im.exec(sections.join(''))?.[1];
-}
-
 const origins = new Map<string, { config: string; origin: string | undefined }>();
 
 /**
  * The first URL, which git fetches from; any others are mirrors to push to.
- * Starting git is most of a call's time, so it is only asked about an unusual config that has changed.
+ * Starting git is most of a call's time, so it is only asked about a config that has changed or includes another.
  */
 async function writtenOrigin(repository: Repository): Promise<string | undefined> {
   const file = join(repository.gitDirectory, 'config');
   const config = existsSync(file) ? readFileSync(file, 'utf8') : '';
-  if (config.split('\n').every((line) => PLAIN_LINE.test(line))) return originInPlain(config);
   const known = origins.get(file);
   if (known?.config === config && !/\[include/i.test(config)) return known.origin;
   const urls = await queryRepository(

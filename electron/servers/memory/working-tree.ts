@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isInside } from '@/platform/files/paths';
 import { findGitDirectory } from '@/platform/git/git-folder';
 import { queryGit } from '@/platform/git/read-only-git';
+import { checkedOutSubmodules } from '@/platform/git/submodules';
 import { authorOf } from '@/platform/text/seal';
 import type { Head } from './git-state';
 
@@ -48,17 +48,14 @@ export function isOwnWork(root: string, path: string, isCheckout = path.endsWith
   }
 }
 
-/** Those that are checked out, nested ones included. `.gitmodules` could name any folder. */
-function submodulesOf(root: string): string[] {
-  const list = join(root, '.gitmodules');
-  if (!lstatSync(list, { throwIfNoEntry: false })?.isFile()) return [];
-  const named = [...readFileSync(list, 'utf8').matchAll(/^[ \t]*path *= *"?(.*[^"\s])/gm)].map(([, path = '']) => path);
-  return [...new Set(named)].flatMap((path) => {
-    const folder = join(root, path, '.');
-    const isBelow = folder !== root && isInside(root, folder);
-    if (!isBelow || !existsSync(join(folder, '.git')) || realpathSync.native(folder) !== folder) return [];
-    return [path, ...submodulesOf(folder).map((inner) => `${path}/${inner}`)];
-  });
+/** Nested ones included. A hook is spared reading the index of a repository that declares none. */
+async function submodulesOf(root: string): Promise<string[]> {
+  if (!existsSync(join(root, '.gitmodules'))) return [];
+  const withNested = async (path: string) => [
+    path,
+    ...(await submodulesOf(join(root, path))).map((inner) => `${path}/${inner}`),
+  ];
+  return (await Promise.all((await checkedOutSubmodules(root)).map(withNested))).flat();
 }
 
 async function statusOf(folder: string): Promise<string[] | undefined> {
@@ -66,12 +63,16 @@ async function statusOf(folder: string): Promise<string[] | undefined> {
   return (await queryGit(folder, ['status', ...options]))?.split('\0');
 }
 
-/** One git call, and one for each submodule. Undefined if git cannot read the repository. */
-export async function readWorkingTree(root: string): Promise<WorkingTree | undefined> {
-  const submodules = submodulesOf(root);
-  const folders = ['', ...submodules.slice(0, MAX_SUBMODULES).map((path) => `${path}/`)];
+async function readSubmodules(root: string) {
+  const paths = await submodulesOf(root);
+  const folders = paths.slice(0, MAX_SUBMODULES).map((path) => `${path}/`);
   const statuses = await Promise.all(folders.map((folder) => statusOf(join(root, folder, '.'))));
-  const [own] = statuses;
+  return { folders, statuses, isPartial: paths.length > MAX_SUBMODULES || statuses.includes(undefined) };
+}
+
+/** Undefined if git cannot read the repository. */
+export async function readWorkingTree(root: string): Promise<WorkingTree | undefined> {
+  const [own, { folders, statuses, isPartial }] = await Promise.all([statusOf(root), readSubmodules(root)]);
   if (!own) return undefined;
   const header = (name: string, none: string): string | null => {
     const value = own.find((record) => record.startsWith(`# branch.${name} `))?.split(' ')[2];
@@ -79,19 +80,18 @@ export async function readWorkingTree(root: string): Promise<WorkingTree | undef
   };
 
   const changed = new Map<string, string>();
-  for (const [index, records = []] of statuses.entries()) {
+  for (const [index, records = []] of [own, ...statuses].entries()) {
     for (const record of records) {
       const at = FIELDS[record.charAt(0)];
       if (!at) continue;
       const fields = record.split(' ');
-      const path = folders[index] + fields.slice(at.path).join(' ');
+      const path = (folders[index - 1] ?? '') + fields.slice(at.path).join(' ');
       const isCheckout = at.object ? fields[2]?.startsWith('S') : undefined;
       if (!changed.has(path) && isOwnWork(root, path, isCheckout)) {
         changed.set(path, contentId(at.object ? fields[at.object] : undefined));
       }
     }
   }
-  const isPartial = submodules.length > MAX_SUBMODULES || statuses.includes(undefined);
   return { root, branch: header('head', '(detached)'), commit: header('oid', '(initial)'), changed, isPartial };
 }
 

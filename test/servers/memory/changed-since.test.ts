@@ -94,6 +94,19 @@ test('an edit inside a submodule is named, and a repository with no commit is co
   await save('With a library');
   writeFiles(root, { 'vendor/lib/a.c': 'later' });
   expect(changesIn(await get())).toEqual({ 'vendor/lib/a.c': 'modified' });
+  const library = join(root, 'vendor/lib');
+  git(
+    library,
+    '-c',
+    'protocol.file.allow=always',
+    'submodule',
+    'add',
+    box.repository({ 'b.c': '' }, 'inner'),
+    'in#ner',
+  );
+  await save('With a library in the library');
+  writeFiles(library, { 'in#ner/b.c': 'later' });
+  expect(changesIn(await get())).toEqual({ 'vendor/lib/in#ner/b.c': 'modified' });
 
   const fresh = writeFiles(join(box.folder, 'fresh'), { kept: 'one', edited: 'one' });
   git(fresh, 'init');
