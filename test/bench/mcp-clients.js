@@ -7,6 +7,9 @@ import { text } from 'node:stream/consumers';
 
 const TOKEN = 'a-token-for-this-benchmark';
 
+// Each running server has a listener that ends it with this process.
+process.setMaxListeners(0);
+
 function start([command, ...args], options) {
   const child = spawn(command, args, options);
   const stop = () => child.kill();
