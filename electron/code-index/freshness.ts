@@ -65,13 +65,14 @@ class Follower {
   /** Looks only at the files that the watch names, if that is enough. */
   private async update(output: string | undefined): Promise<Update> {
     const { root, left } = this;
-    const running = (this.running = { since: Date.now(), isWaiting: true as boolean });
-    const touched = this.watch.renew();
-    const isEnough = this.trustsWatch() && left && left.output === output && touched;
-    const since = isEnough ? { index: left.index, touched } : undefined;
-    if (!since) this.checkedAt = Date.now();
+    const running = (this.running = { since: Date.now(), isWaiting: false as boolean });
     this.left = undefined;
     try {
+      const touched = await this.watch.renew();
+      const isEnough = this.trustsWatch() && left && left.output === output && touched;
+      const since = isEnough ? { index: left.index, touched } : undefined;
+      if (!since) this.checkedAt = Date.now();
+      running.isWaiting = true;
       const counts = await reindexForReading(root, { output, since, onStart: () => (running.isWaiting = false) });
       this.left = { index: openIndex(root), output };
       return { ...counts, config: readProjectConfig(root, output) };

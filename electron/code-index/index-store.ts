@@ -108,5 +108,6 @@ export function indexingProgress(root: string): IndexingProgress | undefined {
 
 export const toBlob = (array: ArrayBufferView): Buffer => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 
-/** A copy, since a blob need not be aligned for wider numbers. */
-export const fromBlob = (blob: Buffer): ArrayBuffer => new Uint8Array(blob).buffer;
+/** Copied only if it is part of a larger buffer, where it need not be aligned for wider numbers. */
+export const fromBlob = (blob: Buffer): ArrayBufferLike =>
+  blob.byteLength === blob.buffer.byteLength ? blob.buffer : new Uint8Array(blob).buffer;

@@ -1,5 +1,6 @@
 import {
   chmodSync,
+  existsSync,
   linkSync,
   mkdirSync,
   readdirSync,
@@ -9,8 +10,9 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { connectStdio } from '../support/mcp';
 import { git, SAMPLE_FILES, sandbox, writeFiles } from '../support/sandbox';
@@ -35,6 +37,27 @@ test('a search sees each edit, deletion, move and branch switch at once', async 
   git(cwd, 'commit', '-m', 'Add a zoo');
   git(cwd, 'checkout', 'main');
   expect(await sources('tapir architecture')).toEqual(['README.md']);
+});
+
+test('a search is right after any run of changes to files and folders', async () => {
+  const { cwd, sources } = await indexedProject({ 'keep.txt': 'kept' });
+  const folder = fc.constantFrom('a', 'b', 'a/c', 'b/c', 'a/c/d');
+  const step = fc.tuple(fc.constantFrom('write', 'write', 'move', 'delete'), folder, folder, fc.boolean());
+  let count = 0;
+  for (const [kind, from, to, searches] of fc.sample(step, { seed: 14, numRuns: 80 })) {
+    const [source, target] = [join(cwd, from), join(cwd, to)];
+    if (kind === 'write') writeFiles(source, { [`f${count++ % 3}.txt`]: count % 2 ? 'zebra' : 'okapi' });
+    else if (kind === 'delete') rmSync(source, { recursive: true, force: true });
+    else if (existsSync(source) && !existsSync(target) && !to.startsWith(from)) {
+      mkdirSync(dirname(target), { recursive: true });
+      renameSync(source, target);
+    }
+    if (!searches) continue;
+    const holders = readdirSync(cwd, { recursive: true, encoding: 'utf8' })
+      .filter((path) => /f\d\.txt$/.test(path) && readFileSync(join(cwd, path), 'utf8') === 'zebra')
+      .map((path) => path.replaceAll(sep, '/'));
+    expect((await sources('zebra', { limit: 50 })).toSorted()).toEqual(holders.toSorted());
+  }
 });
 
 test('nested ignore files, include and exclude decide what is indexed', async () => {

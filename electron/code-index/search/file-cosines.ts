@@ -1,10 +1,10 @@
-import { cosine, type FileVectors, type PackedVector } from '../vectors/store';
+import { cosine, type HeldVectors, type PackedVector } from '../vectors/store';
 import type { Collection } from './collection';
 import type { SearchFile } from './corpus';
 
 export interface Meaning {
   query: PackedVector;
-  vectors: Map<SearchFile, FileVectors>;
+  vectors: Map<SearchFile, HeldVectors>;
 }
 
 /** The vectors of whole files, end to end. Fetching each from its own file costs more than comparing it. */
@@ -20,8 +20,8 @@ function matrixOf({ members }: Collection, source: Meaning['vectors'], width: nu
   const matrix: Matrix = { source, data: new Int32Array(members.length * width), orders: [] };
   for (const { file, order } of members) {
     const stored = source.get(file);
-    if (!stored?.keys.length) continue;
-    matrix.data.set(stored.data.subarray(0, width), order * width);
+    if (!stored?.whole.length) continue;
+    matrix.data.set(stored.whole.subarray(0, width), order * width);
     matrix.orders.push(order);
   }
   return matrix;

@@ -9,7 +9,7 @@ import { giveWay } from '@/platform/processes/give-way';
 import type { Database } from '@/platform/storage/sqlite';
 import type { Asker } from '../asker';
 import { fillInBackground, modelState } from '../vectors/background';
-import { embeddedFiles, type FileVectors, loadVectors, quantise } from '../vectors/store';
+import { embeddedFiles, type HeldVectors, holdVectors, quantise } from '../vectors/store';
 import { type Corpus, corpusOf, type SearchFile, versionOf } from './corpus';
 import type { Meaning } from './file-cosines';
 import { spacedWords } from './terms';
@@ -32,7 +32,7 @@ interface LoadedVectors {
   version: string;
   model: string;
   corpus: Corpus;
-  byFile: Map<SearchFile, FileVectors>;
+  byFile: Map<SearchFile, HeldVectors>;
 }
 
 const loaded = new WeakMap<Database, Promise<LoadedVectors>>();
@@ -45,10 +45,10 @@ async function renewed(index: Database, model: string, earlier: LoadedVectors | 
   const files = corpus.files.filter(({ id }) => embedded.has(id));
   const isSame = earlier?.byFile.size === files.length && files.every((file) => earlier.byFile.has(file));
   if (isSame) return { ...earlier, version, corpus };
-  const byFile = new Map<SearchFile, FileVectors>();
+  const byFile = new Map<SearchFile, HeldVectors>();
   for (const file of files) {
     if (!earlier?.byFile.has(file)) await giveWay();
-    byFile.set(file, earlier?.byFile.get(file) ?? loadVectors(index, file.path, model));
+    byFile.set(file, earlier?.byFile.get(file) ?? holdVectors(index, file, model));
   }
   return { version, model, corpus, byFile };
 }

@@ -98,7 +98,7 @@ class Ranking {
     const { member, definition, definitionAt } = found;
     const { file } = member;
     const chunks = this.match.chunksOf(member);
-    const stored = this.meaning?.vectors.get(file);
+    const stored = this.meaning?.vectors.get(file)?.all();
     const closeness = this.meaning && stored && chunkCosines(this.meaning.query, stored, chunks.length);
     const ofFile = this.similarities[member.order] ?? NaN;
     let closest = ofFile > 0 ? ofFile : 0;

@@ -1,3 +1,4 @@
+import { lazy } from '@shared/lazy';
 import { type Database, sql } from '@/platform/storage/sqlite';
 import { fromBlob, toBlob } from '../index-store';
 
@@ -74,6 +75,23 @@ export function loadVectors(index: Database, path: string, model: string): FileV
   const row = sql<{ keys: Buffer; data: Buffer }>(index, query).get(path, model);
   if (!row) return { keys: new Int32Array(), data: new Int32Array() };
   return { keys: new Int32Array(fromBlob(row.keys)), data: new Int32Array(fromBlob(row.data)) };
+}
+
+/** What a search holds of one file's vectors. Few files ever come close enough for their chunks to be compared. */
+export interface HeldVectors {
+  /** Empty for a file with nothing to embed. */
+  whole: PackedVector;
+  all(): FileVectors;
+}
+
+export function holdVectors(index: Database, { id, path }: { id: number; path: string }, model: string): HeldVectors {
+  // Each vector has eight bytes of `keys`.
+  const query = `SELECT substr(data, 1, 8 * length(data) / length(keys)) FROM vectors WHERE path = ? AND file = ?`;
+  const whole = sql<Buffer | null>(index, query).pluck().get(path, id);
+  return {
+    whole: whole ? new Int32Array(fromBlob(whole)) : new Int32Array(),
+    all: lazy(() => loadVectors(index, path, model)),
+  };
 }
 
 /** The ids of the files whose vectors are up to date. */
