@@ -1,13 +1,12 @@
 import type { Payload } from '../common/hooks-description';
 import type { HookEvent } from '../common/launch';
-import { sessionStart, stop } from './events';
 import { type HookCall, readsEntry, understand } from './hook-call';
 import { logProblem } from './log';
 
-/** Each gives the text for the agent, if there is any. */
+/** Each gives the text for the agent, if there is any. A hook loads the code of its own event only. */
 const HANDLERS: Record<HookEvent, (call: HookCall) => Promise<string | undefined>> = {
-  'session-start': sessionStart,
-  stop,
+  'session-start': async (call) => (await import('./session-start')).sessionStart(call),
+  stop: async (call) => (call.mustNotAsk ? undefined : (await import('./stop')).stop(call)),
 };
 
 const isEvent = (name: string): name is HookEvent => Object.hasOwn(HANDLERS, name);

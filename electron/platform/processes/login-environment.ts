@@ -23,7 +23,8 @@ export function loginEnvironment(shellPath: string, env: NodeJS.ProcessEnv): Pro
   });
   let output = '';
   return new Promise((resolve) => {
-    shell.stdout.setEncoding('utf8').on('data', (text: string) => {
+    // A shell that could not start has no pipes.
+    shell.stdout?.setEncoding('utf8').on('data', (text: string) => {
       output = (output + text).slice(-1_000_000);
       if (output.includes('\nEND-OF-ENV')) resolve(variablesIn(output));
     });

@@ -1,0 +1,38 @@
+import { brief } from '@/servers/memory/briefing';
+import type { Place } from '@/servers/memory/checkout';
+import { NO_HEAD, readHead } from '@/servers/memory/git-state';
+import { briefingText } from '@/servers/memory/handoff-text';
+import { fingerprintOf } from '@/servers/memory/working-tree';
+import { Conversation } from './conversation';
+import type { HookCall } from './hook-call';
+import { logProblem } from './log';
+import { inspect, placesOf } from './places';
+
+/** Claude Code moves anything over 10,000 characters out of the conversation, into a file. */
+const MAX_CONTEXT_LENGTH = 9000;
+
+async function startIn(place: Place, call: HookCall, maxLength: number): Promise<string | undefined> {
+  const { tree, project } = await inspect(place);
+  if (project?.paused) return undefined;
+  try {
+    const conversation = new Conversation(call.conversation, place.root);
+    if (!conversation.isBriefedBy(call.client)) return undefined;
+    if (tree && !(call.isResumed && conversation.isKnown)) conversation.settle(fingerprintOf(tree));
+  } catch (error) {
+    logProblem(error);
+  }
+  const head = tree ?? (place.repository ? await readHead(place.root).catch(() => NO_HEAD) : NO_HEAD);
+  const briefing = project && (await brief(project.id, place.root, head, async () => tree));
+  const closing =
+    `At milestones and before you stop, call memory_save with project_path ${JSON.stringify(place.root)} ` +
+    `and based_on ${briefing?.based_on ?? 0}.`;
+  if (!briefing) return `Deckhand's shared memory has no handoff for this project yet. ${closing}`;
+  const opening = "From Deckhand's shared memory of this project.";
+  return `${opening} ${briefingText(briefing, maxLength - opening.length - closing.length - 5)}\n\n${closing}`;
+}
+
+export async function sessionStart(call: HookCall): Promise<string> {
+  const places = placesOf(call);
+  const texts = await Promise.all(places.map((place) => startIn(place, call, MAX_CONTEXT_LENGTH / places.length)));
+  return texts.filter(Boolean).join('\n\n');
+}
