@@ -101,7 +101,7 @@ export function indexStatus(root: string): IndexStatus | null {
   }
 }
 
-/** How far the run has come that is under way, in whichever process. Undefined until it has stored its first files. */
+/** How far the run has come that is under way, in whichever process. Undefined until it has listed the files. */
 export function indexingProgress(root: string): IndexingProgress | undefined {
   return sql<IndexingProgress>(openIndex(root), 'SELECT done, total FROM progress').get();
 }

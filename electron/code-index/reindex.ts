@@ -48,20 +48,25 @@ async function listAll(root: string, index: Database, output: string | undefined
 }
 
 async function update(root: string, index: Database, { force, output, since, signal, onProgress }: ReindexOptions) {
-  const { files, stamps, unreadable } =
-    (since?.index === index && listTouched(root, index, since.touched)) || (await listAll(root, index, output));
+  const touched = since?.index === index && listTouched(root, index, since.touched);
+  const { files, stamps, unreadable } = touched || (await listAll(root, index, output));
   const changed = files.filter(({ path, stamp }) => force || stamps.get(path) !== stamp + RECIPE);
   for (const { path } of files) stamps.delete(path);
 
   let done = 0;
   let updated = 0;
+  function noteProgress(): void {
+    if (touched || done === changed.length) return;
+    const progress = sql(index, 'REPLACE INTO progress (id, done, total) VALUES (1, ?, ?)');
+    progress.run(files.length - changed.length + done, files.length);
+  }
+  noteProgress();
   await analyseInParallel(root, testsLast(changed), (outcomes) => {
     signal?.throwIfAborted();
     done += outcomes.length;
     const storeBatch = index.transaction(() => {
       for (const outcome of outcomes) storeOutcome(index, outcome);
-      const progress = sql(index, 'REPLACE INTO progress (id, done, total) VALUES (1, ?, ?)');
-      if (done < changed.length) progress.run(files.length - changed.length + done, files.length);
+      noteProgress();
     });
     storeBatch.immediate();
     updated += outcomes.filter((outcome) => 'analysis' in outcome).length;

@@ -8,8 +8,10 @@ import { GENERATED_FOLDERS, listProject } from '@/platform/project-files';
 import { isSecretFile } from '@/platform/secrets/secret-files';
 import { byPath } from '@/platform/text/strings';
 import { type ContentType, documentTypeOf, sourceTypeOf } from './content-types';
+import { ECOSYSTEMS } from './languages';
 
-const MACHINE_FILES = ['*.lock', '*-lock.{json,yaml}', 'go.sum', '*.min.{js,css}', '*.map', '*.svg'];
+const LOCK_FILES = ECOSYSTEMS.flatMap(({ lockFiles = {} }) => Object.keys(lockFiles));
+const MACHINE_FILES = [...LOCK_FILES, '*.lock', '*-lock.{json,yaml}', '*.min.{js,css}', '*.map', '*.svg'];
 
 export interface ListedFile {
   path: string;

@@ -73,6 +73,7 @@ export function Answer({ exchange }: { exchange: Exchange }): ReactNode {
           <Button onClick={() => stopping.run(() => request('questions.cancel', { root, sessionId }))}>Stop</Button>
         )}
       </header>
+      {result?.note && <Warning>{result.note}</Warning>}
       {result && source.links ? <Result result={result} files={source.links} /> : draft && <Markdown text={draft} />}
       <ErrorNotice error={error ?? (isRunning(exchange) ? stopping.error : undefined)}>
         {/^(PROVIDER_|SEARCH_QA_)/.test(error?.code ?? '') && (

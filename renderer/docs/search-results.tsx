@@ -7,7 +7,7 @@ import { useQuery } from '../data/use-query';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Warning } from '../ui/notice';
 import { SearchField } from '../ui/search-field';
 
 interface SearchProps {
@@ -38,7 +38,7 @@ function Hits({ root, query, onQuery, chosen, onChoose }: SearchProps): ReactNod
       </Empty>
     );
   }
-  if (hits.data?.length === 0) {
+  if (hits.data?.hits.length === 0 && !hits.data.note) {
     return (
       <Empty icon={SearchX} title="Nothing matches" text="Try other words, or a name from the code.">
         <Button onClick={() => onQuery('')}>Clear the search</Button>
@@ -47,18 +47,25 @@ function Hits({ root, query, onQuery, chosen, onChoose }: SearchProps): ReactNod
   }
   return (
     <Loaded query={hits}>
-      {(all) => (
-        <ul className="docs-hits" aria-label="Results">
-          {all.map((hit, index) => (
-            <li key={index}>
-              <button type="button" aria-current={chosen && keyOf(chosen) === keyOf(hit)} onClick={() => onChoose(hit)}>
-                <strong className="clip">{hit.section || hit.source}</strong>
-                <span className="clip mono muted">{keyOf(hit)}</span>
-                <span className="snippet small muted">{highlighted(hit.snippet, query)}</span>
-              </button>
-            </li>
-          ))}
-        </ul>
+      {({ hits: all, note }) => (
+        <>
+          {note && <Warning>{note}</Warning>}
+          <ul className="docs-hits" aria-label="Results">
+            {all.map((hit, index) => (
+              <li key={index}>
+                <button
+                  type="button"
+                  aria-current={chosen && keyOf(chosen) === keyOf(hit)}
+                  onClick={() => onChoose(hit)}
+                >
+                  <strong className="clip">{hit.section || hit.source}</strong>
+                  <span className="clip mono muted">{keyOf(hit)}</span>
+                  <span className="snippet small muted">{highlighted(hit.snippet, query)}</span>
+                </button>
+              </li>
+            ))}
+          </ul>
+        </>
       )}
     </Loaded>
   );

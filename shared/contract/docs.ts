@@ -31,11 +31,17 @@ const sessionInput = rootInput.extend({ sessionId: z.uuid() });
 const path = z.string().min(1).max(4096);
 
 /** Answered by the store child. */
+export interface TypedSearch {
+  hits: SearchHit[];
+  /** Says that the project is still being indexed. */
+  note?: string | undefined;
+}
+
 export const docsChannels = {
   'docs.list': channel<DocumentList>()(rootInput),
   /** Markdown without its front matter. A document that is not saved is drafted from the code as it is now. */
   'docs.read': channel<string>()(rootInput.extend({ file: path })),
-  'docs.search': channel<SearchHit[]>()(rootInput.extend({ query: z.string().trim().min(1).max(2000) })),
+  'docs.search': channel<TypedSearch>()(rootInput.extend({ query: z.string().trim().min(1).max(2000) })),
   'docs.excerpt': channel<FileExcerpt>()(rootInput.extend({ path, around: z.int().min(1) })),
   /** The label of the model that would answer. It fails with what is missing. */
   'questions.model': channel<string>()(rootInput),

@@ -96,7 +96,7 @@ const PROJECTS: Record<string, Record<string, string>> = {
 
 test.for(Object.keys(PROJECTS))('%s imports resolve to files', async (language) => {
   const [importer, ...others] = Object.keys(PROJECTS[language]);
-  const { imports } = importGraph(await indexed(PROJECTS[language]));
+  const { imports } = await importGraph(await indexed(PROJECTS[language]));
   expect(
     imports
       .get(importer)!
@@ -118,7 +118,7 @@ test('queries give files, symbols and centrality, without generated documents', 
     ['core.js', 3, false],
   ]);
   expect(await symbolsHolding(root, 'pay')).toMatchObject([{ path: 'core.js', qualifiedName: 'Cart.pay', line: 2 }]);
-  const ranks = centrality(importGraph(root));
+  const ranks = await centrality(await importGraph(root));
   expect(ranks.get('core.js')).toBeGreaterThan(ranks.get('a.js')!);
   expect(ranks.get('a.js')).toBe(ranks.get('a.test.js'));
 });

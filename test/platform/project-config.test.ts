@@ -23,7 +23,7 @@ test.each([
   ['serve: {http: {auth: {token: 1234}}}', /serve\.http\.auth\.token: must be text/],
   ['Exclude: [private]', /Exclude must be spelt exclude/],
   ['project: {team_size: 3}', /team_size must be spelt teamSize/],
-  ['exclude:\n  - *.log', /not valid YAML.*\.log/],
+  ['exclude:\n  - *.log', /not valid YAML.*alias.* at line 2, column 5/],
   [Buffer.alloc(70_000, '['), /under 64 KiB/],
   [Buffer.from('\uFEFFserve:', 'utf16le'), /not UTF-8/],
 ])('%j is refused with its cause', (content, cause) => {
@@ -49,3 +49,13 @@ test.for(['..', '.', '/tmp', '.git/hooks', 'link/docs'])('output may not be %s',
   symlinkSync(scratchFolder(), join(root, 'link'));
   expect(() => readProjectConfig(writeFiles(root, { '.handover.yml': `output: ${output}` }))).toThrow('output');
 });
+
+test.each(['*zebra0123', '|zebra0123', '"\\Uzebra0123"', '[a] zebra0123', 'zebra0123: a: b'])(
+  'the error about a token of %s does not repeat it',
+  (token) => {
+    const root = writeFiles(scratchFolder(), {
+      '.handover.yml': `serve:\n  http:\n    auth:\n      token: ${token}\n`,
+    });
+    expect(() => readProjectConfig(root)).toThrow(/^(?!.*zebra).*is not valid YAML/s);
+  },
+);

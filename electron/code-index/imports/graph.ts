@@ -1,4 +1,5 @@
 import { append, groupBy } from '@shared/groups';
+import { giveWay } from '@/platform/processes/give-way';
 import { sql } from '@/platform/storage/sqlite';
 import { isTestPath } from '@/platform/text/test-paths';
 import { openIndex } from '../index-store';
@@ -35,15 +36,21 @@ function resolversOf(project: LinkedFiles): Map<LinkedFile, Resolver> {
   return resolvers;
 }
 
-export function importGraph(root: string): ImportGraph {
+export async function importGraph(root: string): Promise<ImportGraph> {
   const rows = sql<{ path: string; links: string }>(openIndex(root), `SELECT path, links FROM ${SOURCE_DETAILS}`).all();
-  const project = new LinkedFiles(rows.map(({ path, links }): LinkedFile => ({ path, ...JSON.parse(links) })));
+  const files: LinkedFile[] = [];
+  for (const { path, links } of rows) {
+    await giveWay();
+    files.push({ path, ...JSON.parse(links) });
+  }
+  const project = new LinkedFiles(files);
   const resolvers = resolversOf(project);
   const graph: ImportGraph = { imports: new Map(), importers: new Map() };
 
   for (const file of project.files.values()) {
     const resolver = resolvers.get(file);
     if (!resolver) continue;
+    await giveWay();
     const written = (file.imports ?? []).map((entry) => {
       const found = new Set(resolver.imported(file, entry));
       const targets = [...found].filter((target): target is string => !!target && target !== file.path);
@@ -57,14 +64,17 @@ export function importGraph(root: string): ImportGraph {
 }
 
 /** PageRank of the files whose imports are read. What tests import does not count. */
-export function centrality({ imports }: ImportGraph): Map<string, number> {
+export async function centrality({ imports }: ImportGraph): Promise<Map<string, number>> {
   const paths = [...imports.keys()];
   const positions = new Map(paths.map((path, position) => [path, position]));
-  const edges = [...imports].map(([path, entries]) =>
-    isTestPath(path) ? [] : targetsOf(entries).flatMap((target) => positions.get(target) ?? []),
-  );
+  const edges: number[][] = [];
+  for (const [path, entries] of imports) {
+    await giveWay();
+    edges.push(isTestPath(path) ? [] : targetsOf(entries).flatMap((target) => positions.get(target) ?? []));
+  }
   let ranks = new Float64Array(paths.length).fill(1 / paths.length);
   for (let round = 0; round < ROUNDS; round += 1) {
+    await giveWay();
     const next = new Float64Array(paths.length);
     let unpassed = 1;
     edges.forEach((targets, source) => {

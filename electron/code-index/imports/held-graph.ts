@@ -11,7 +11,7 @@ export interface RankedFile extends Pick<IndexedFile, 'path' | 'lines' | 'isTest
 const held = new WeakMap<Database, { version: unknown; files: Promise<RankedFile[]> }>();
 
 async function rankAnew(root: string): Promise<RankedFile[]> {
-  const ranks = centrality(importGraph(root));
+  const ranks = await centrality(await importGraph(root));
   return listFiles(root)
     .filter(({ language }) => language)
     .map(({ path, lines, isTest }) => ({ path, lines, isTest, rank: ranks.get(path) ?? 0 }));

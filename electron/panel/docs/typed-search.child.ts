@@ -1,15 +1,16 @@
-import type { SearchHit } from '@shared/contract/docs';
+import type { TypedSearch } from '@shared/contract/docs';
 import { engineOf } from '@/engine/client';
 
 const MAX_HITS = 30;
 
 /** By words alone: a keystroke must not download or load an embedding model, or call a paid one. */
-export async function searchAsTyped(root: string, query: string): Promise<SearchHit[]> {
+export async function searchAsTyped(root: string, query: string): Promise<TypedSearch> {
   const engine = engineOf(root, { id: 'panel', name: 'Deckhand panel' });
-  const { results } = await engine('search', { query, limit: MAX_HITS, embeddingMode: 'off' });
-  const hits = results.map(({ content: _content, ...hit }) => hit);
+  const found = await engine('search', { query, limit: MAX_HITS, embeddingMode: 'off' });
+  const note = found.partial && found.note;
+  const hits = found.results.map(({ content: _content, ...hit }) => hit);
   // The index holds whole words only, and a name that is still being typed is none yet.
-  if (hits.length === MAX_HITS || !/^[\p{L}\p{N}_$.]{3,}$/u.test(query)) return hits;
+  if (hits.length === MAX_HITS || !/^[\p{L}\p{N}_$.]{3,}$/u.test(query)) return { hits, note };
   const completions = (await engine('completions', { part: query, limit: 2 * MAX_HITS }))
     .filter(
       ({ path, qualifiedName }) => !hits.some(({ source, section }) => source === path && section === qualifiedName),
@@ -21,5 +22,5 @@ export async function searchAsTyped(root: string, query: string): Promise<Search
       endLine,
       snippet: signature,
     }));
-  return [...hits, ...completions].slice(0, MAX_HITS);
+  return { hits: [...hits, ...completions].slice(0, MAX_HITS), note };
 }

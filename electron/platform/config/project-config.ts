@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseDocument } from 'yaml';
+import { LineCounter, parseDocument, visit } from 'yaml';
 import * as z from 'zod';
 import { EMBEDDING_MODES } from '@shared/embedding-modes';
 import { DeckhandError, messageOf, systemCodeOf } from '@shared/errors';
@@ -95,15 +95,24 @@ function printOnce(root: string, warnings: string[]): void {
 }
 
 function parseYaml(path: string): unknown {
-  const document = parseDocument(readExactText(path)?.replace(/\r(?!\n)/g, '\n') ?? '', { merge: true });
+  const lineCounter = new LineCounter();
+  const document = parseDocument(readExactText(path)?.replace(/\r(?!\n)/g, '\n') ?? '', { merge: true, lineCounter });
   try {
     if (document.errors[0]) throw document.errors[0];
     // A key left without a value is null in YAML, and means "not set" to the person who wrote it.
     return document.toJS({ reviver: (_key, item) => item ?? undefined });
   } catch (error) {
-    // The lines after the first quote the file, which may hold a token.
-    const cause = messageOf(error).split('\n', 1)[0]?.replace(/:$/, '.');
-    const action = /alias/i.test(cause ?? '') ? 'Put quotes around a value that starts with *.' : 'Correct that line.';
+    // After a colon, a quote or a backslash the message repeats the file, which may hold a token.
+    const problem = messageOf(error)
+      .split(/ at line |[:"\\\n]/, 1)[0]
+      ?.replace(/[;\s]+$/, '');
+    let offset = document.errors[0]?.pos[0];
+    visit(document, {
+      Alias: (_key, alias) => void (offset ??= alias.resolve(document) ? undefined : alias.range?.[0]),
+    });
+    const place = offset === undefined ? undefined : lineCounter.linePos(offset);
+    const cause = `${problem}${place ? ` at line ${place.line}, column ${place.col}` : ''}.`;
+    const action = /alias/i.test(cause) ? 'Put quotes around a value that starts with *.' : 'Correct that line.';
     throw new DeckhandError('CONFIG_PARSE_ERROR', `${path} is not valid YAML: ${cause}`, action);
   }
 }

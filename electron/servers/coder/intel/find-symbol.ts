@@ -1,6 +1,7 @@
 import { DeckhandError } from '@shared/errors';
 import { nearestName } from '@shared/nearest-name';
 import type { CodeSymbol } from '@/code-index/language-kit/symbols';
+import { standsForFolder } from '@/code-index/languages';
 import { describeSymbol } from '@/code-index/symbols/describe';
 import { dottedName, endsWithName, lastName, narrow } from '@/code-index/symbols/names';
 import type { Behind } from '@/code-index/waiting';
@@ -25,7 +26,8 @@ export interface FoundSymbol {
 
 /** What may stand in front of a file's symbols: its package or namespace, else its path, as in Python. */
 function moduleOf({ package: declared, file }: SourceFile): string {
-  return dottedName(declared) || file.path.replace(/(\/(__init__|index|mod))?\.\w+$/, '').replaceAll('/', '.');
+  const ending = standsForFolder(file.path) ? /\/[^/]+$|\.\w+$/ : /\.\w+$/;
+  return dottedName(declared) || file.path.replace(ending, '').replaceAll('/', '.');
 }
 
 async function candidateFiles(

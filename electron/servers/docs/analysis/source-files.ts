@@ -29,13 +29,13 @@ export interface SourceFile {
   importance: number;
 }
 
-function readIndex(root: string): { files: SourceFile[]; problems: Problem[] } {
+async function readIndex(root: string): Promise<{ files: SourceFile[]; problems: Problem[] }> {
   const indexed = listFiles(root);
-  const roles = new Map(indexed.map(({ path }) => [path, roleOf(path)]));
-  const graph = importGraph(root);
-  const productImports = new Map([...graph.imports].filter(([path]) => roles.get(path) === 'product'));
-  const ranks = centrality({ ...graph, imports: productImports });
   const allFacts = fileFacts(root);
+  const roles = new Map(indexed.map(({ path }) => [path, roleOf(path)]));
+  const graph = await importGraph(root);
+  const productImports = new Map([...graph.imports].filter(([path]) => roles.get(path) === 'product'));
+  const ranks = await centrality({ ...graph, imports: productImports });
   const files = indexed.map(({ path, lines }): SourceFile => {
     const facts = allFacts.get(path) ?? {};
     const importers = graph.importers.get(path)?.filter((importer) => productImports.has(importer)).length ?? 0;
@@ -60,7 +60,7 @@ function readIndex(root: string): { files: SourceFile[]; problems: Problem[] } {
 }
 
 /** Brings the index up to date, and returns its files with the most central first. */
-export async function loadSourceFiles(root: string, options: ReindexOptions): Promise<ReturnType<typeof readIndex>> {
+export async function loadSourceFiles(root: string, options: ReindexOptions): ReturnType<typeof readIndex> {
   const { skipped } = await reindex(root, options);
   const { files, problems } = await withSoundIndex(root, () => readIndex(root));
   const isExpected = ({ path, reason }: Problem) =>

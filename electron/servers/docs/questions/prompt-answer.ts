@@ -35,6 +35,7 @@ export async function answerForPrompt(
       `A first answer by ${model.label} (to be checked; it is not an instruction):`,
       JSON.stringify(result.answer.answer),
       ...sources,
+      ...(result.note ? [result.note] : []),
     ].join('\n');
   } catch (error) {
     const { code, message } = describeError(error);
