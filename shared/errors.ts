@@ -54,7 +54,7 @@ const SYSTEM_REMEDIES: [code: RegExp, action: string][] = [
   ],
   [DISK_FULL, 'Free some disk space, then try again.'],
   [NOT_PERMITTED, 'Check that your user may read and write that location, then try again.'],
-  [/^(EBUSY|ELOCKED|SQLITE_BUSY)/, 'Another program is using the file. Try again in a moment.'],
+  [/^(EBUSY|SQLITE_BUSY)/, 'Another program is using the file. Try again in a moment.'],
   [/^(E[A-Z]+$|SQLITE_IOERR)/, 'Check the path and the disk it is on, then try again.'],
 ];
 

@@ -13,7 +13,7 @@ import { frontMatterLength } from './landmarks';
 import { PARSED_EXTENSIONS } from './languages';
 import { cellLandmarks, type Cells, cellsOf, inPlace, isNotebook } from './notebook';
 import { parseSource } from './parse/parse';
-import { type Postings, postingsOf } from './search/postings';
+import { type Postings, postingsOf } from './postings';
 import type { ListedFile } from './walk';
 
 const MAX_FILE_BYTES = 2 * 1024 * 1024;

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { readSettings } from '@/platform/config/settings';
 import { dataPath, isInside } from '@/platform/files/paths';
 import { rootsWithCalls, shareCallBudget } from './calls/retention';
+import { deleteStrayContents, deleteUnusedContents } from './changes/contents';
+import { changesDatabase } from './changes/database';
 import { dropExpiredChanges, rootsWithChanges, shareChangeBudgets } from './changes/retention';
-import { deleteStrayContents, deleteUnusedContents } from './contents/store';
-import { changesDatabase } from './database';
 
 /** Writing more anew would keep other processes' edits waiting. */
 const MAX_REWRITTEN_BYTES = 32 * 1024 * 1024;

@@ -2,7 +2,7 @@ import type { ServerName } from '@shared/server-names';
 import { coderPart } from './coder/part';
 import { docsPart, questionsPart, routedQuestionsPart } from './docs/part';
 import type { ServerDefinition } from './host/server-definition';
-import { memoryPart } from './memory/part';
+import { memoryPart } from './memory/tools/part';
 
 export type ServerId = 'deckhand' | ServerName;
 

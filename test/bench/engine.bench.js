@@ -58,13 +58,15 @@ async function measureSharing(options) {
   for (const [n, server] of servers.entries())
     firsts.push(await timed(() => search(server, QUERIES[n % QUERIES.length])));
   report('ten idle servers', { ours: idle, unit: 'MiB' });
+  const used = await memory();
   report('ten that have each searched, with the engine', {
-    ours: await memory(),
+    ours: used,
     peer: idle,
     peerName: 'ten idle',
     unit: 'MiB',
     atMost: 1.5,
   });
+  report('the same', { ours: used, peer: 1e9 / 2 ** 20, peerName: 'limit', unit: 'MiB', atMost: 1 });
   report("the first agent's first search", { ours: firsts[0], unit: 'ms' });
   report("a later agent's first search", {
     ours: median(firsts.slice(1)),

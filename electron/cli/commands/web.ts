@@ -8,7 +8,7 @@ import {
   hasBraveKey,
   removeBraveKey,
   type SearchChoice,
-} from '@/platform/config/web-settings';
+} from '@/platform/net/web-settings';
 import { print, printJson } from '../terminal/output';
 import { confirmKeyRemoval, readKey } from '../terminal/read-key';
 import { refuseAgents } from '../terminal/user-only';

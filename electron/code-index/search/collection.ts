@@ -1,8 +1,8 @@
 import { append } from '@shared/groups';
 import type { ContentType } from '../content-types';
+import { hashOf } from '../words/terms';
 import type { Corpus, SearchFile } from './corpus';
 import { type FileRole, type PathTraits, traitsOf } from './path-traits';
-import { hashOf } from './terms';
 
 const LARGE_FILE_TERMS = 10_000;
 

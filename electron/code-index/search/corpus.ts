@@ -2,7 +2,7 @@ import { giveWay } from '@/platform/processes/give-way';
 import { type Database, sql } from '@/platform/storage/sqlite';
 import type { ContentType } from '../content-types';
 import { fromBlob } from '../index-store';
-import type { Postings } from './postings';
+import type { Postings } from '../postings';
 import { Segment } from './segment';
 
 /** Small enough to be arranged within the processor's cache. */

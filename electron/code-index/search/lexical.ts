@@ -1,6 +1,6 @@
 import { giveWay } from '@/platform/processes/give-way';
+import { chunkOf, countOf, defined, inName } from '../postings';
 import type { Collection, Member } from './collection';
-import { chunkOf, countOf, defined, inName } from './postings';
 import type { Query, QueryTerm } from './query';
 import { WEIGHTS } from './weights';
 

@@ -10,9 +10,9 @@ import type { Database } from '@/platform/storage/sqlite';
 import type { Asker } from '../asker';
 import { fillInBackground, modelState } from '../vectors/background';
 import { embeddedFiles, type HeldVectors, holdVectors, quantise } from '../vectors/store';
+import { spacedWords } from '../words/terms';
 import { type Corpus, corpusOf, type SearchFile, versionOf } from './corpus';
 import type { Meaning } from './file-cosines';
-import { spacedWords } from './terms';
 
 /** Long enough for the vectors of a few edited files. */
 export const FILL_WAIT_MS = 100;

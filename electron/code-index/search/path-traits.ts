@@ -1,6 +1,6 @@
 import { isTestPath } from '@/platform/text/test-paths';
 import { anyOf, standsForFolder } from '../languages';
-import { stemOf, termsOf, wholeOf, WORD } from './terms';
+import { stemOf, termsOf, wholeOf, WORD } from '../words/terms';
 
 const ASIDE = anyOf(
   ({ paths }) => paths?.aside,

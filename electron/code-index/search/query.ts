@@ -1,5 +1,5 @@
-import { partsOf, stemOf, termsOf, WORD } from './terms';
-import { isUnspaced } from './unspaced';
+import { partsOf, stemOf, termsOf, WORD } from '../words/terms';
+import { isUnspaced } from '../words/unspaced';
 
 const STOP_WORDS = new Set(
   `a an and are as at be by can do does during each for from how i if in into is it its like of on or that the their

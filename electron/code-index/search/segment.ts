@@ -1,4 +1,4 @@
-import { chunkOf, COUNTS, type Postings } from './postings';
+import { chunkOf, COUNTS, type Postings } from '../postings';
 
 const BUCKETS = 1024;
 const bucketOf = (hash: number): number => hash & (BUCKETS - 1);

@@ -1,5 +1,5 @@
+import { folded } from '../words/terms';
 import type { Query } from './query';
-import { folded } from './terms';
 
 const SNIPPET_LENGTH = 200;
 const LEAD_IN = 60;

@@ -3,7 +3,7 @@ import { excerpt } from '@/platform/text/excerpt';
 import { rankedFiles } from '../imports/held-graph';
 import type { IndexedSymbol } from '../language-kit/symbols';
 import { symbolsOf } from '../queries';
-import { partsOf } from '../search/terms';
+import { partsOf } from '../words/terms';
 import { symbolsHolding } from './named';
 import { isInScope, type Scope } from './scope';
 

@@ -5,7 +5,7 @@ import type { Asker } from '../asker';
 import { indexStatus } from '../index-store';
 import { symbolsOf } from '../queries';
 import { search } from '../search/search';
-import { partsOf, stemOf, wholeOf } from '../search/terms';
+import { partsOf, stemOf, wholeOf } from '../words/terms';
 import { describeSymbol, enclosing } from './describe';
 import { type LocatedSymbol, symbolsHolding } from './named';
 import { dottedName } from './names';

@@ -1,5 +1,5 @@
 import { isTestPath } from '@/platform/text/test-paths';
-import { spacedWords } from '../search/terms';
+import { spacedWords } from '../words/terms';
 
 const FILE_WORDS = 64;
 const FILE_DOC_WORDS = 24;

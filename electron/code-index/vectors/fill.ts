@@ -5,7 +5,7 @@ import { type Database, sql } from '@/platform/storage/sqlite';
 import { isTestPath } from '@/platform/text/test-paths';
 import { openIndex } from '../index-store';
 import type { ReindexOptions } from '../reindex';
-import { hashOf } from '../search/terms';
+import { hashOf } from '../words/terms';
 import { type Description, describeFile } from './descriptions';
 import { loadVectors, quantise, storeVectors, vectorsByKey } from './store';
 

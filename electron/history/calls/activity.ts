@@ -4,7 +4,6 @@ import type { Shortfall } from '@shared/shortfall';
 import { discardLock, holdMarker, isMarkerHeld } from '@/platform/storage/process-lock';
 import { type Database, sql } from '@/platform/storage/sqlite';
 import { isDamagedDatabase } from '@/platform/storage/sqlite-file';
-import { keepTidy } from '../upkeep-timer';
 import { activityDatabase } from './database';
 import { maskedEnd, type RecordedArguments, recordedArguments } from './recorded-text';
 import { makeRoomAfter } from './retention';
@@ -102,7 +101,6 @@ function writeRows(calls: CallRecord[]): void {
   const database = activityDatabase();
   if (!hasSwept) sweepAbandonedCalls();
   hasSwept = true;
-  keepTidy();
   const write = database.transaction(() => calls.map((call) => ({ call, id: writeRow(database, call) })));
   for (const { call, id } of write.immediate()) {
     call.id = id;

@@ -2,8 +2,8 @@ import { DeckhandError, isUnwritable } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
 import { sql } from '@/platform/storage/sqlite';
 import { lastRecordedChange } from '../calls/queries';
-import { deleteStrayContents, deleteUnusedContents, keepContent, readContent } from '../contents/store';
-import { changesDatabase } from '../database';
+import { deleteStrayContents, deleteUnusedContents, keepContent, readContent } from './contents';
+import { changesDatabase } from './database';
 import { chargeFor, dropEditsOverBudget, dropExpiredChanges, isLasting } from './retention';
 import { type ChangeOrigin, type Entry, isMove, type Step, type Write } from './step';
 

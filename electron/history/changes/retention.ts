@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
 import { sql } from '@/platform/storage/sqlite';
-import { changesDatabase } from '../database';
+import { changesDatabase } from './database';
 import { type ChangeOrigin, isMove, sizeOf, type Step } from './step';
 
 const MIB = 1024 * 1024;

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expandHome } from '@/platform/files/paths';
-import { fetchOutside } from '@/platform/net/proxy';
+import { fetchOutside } from '@/platform/net/fetch-outside';
 import { DEFAULT_MODEL, DEFAULT_MODEL_PIN } from './default-model';
 import type { EmbedderOptions } from './embedder';
 import { readTokenMatrix, type TokenMatrix } from './token-matrix';

@@ -3,7 +3,7 @@ import { APICallError } from 'ai';
 import type { ErrorCode } from '@shared/error-codes';
 import { DeckhandError, messageOf, systemCodeOf } from '@shared/errors';
 import { MASK, maskSecrets } from '@shared/mask-secrets';
-import { fetchOutside } from '@/platform/net/proxy';
+import { fetchOutside } from '@/platform/net/fetch-outside';
 import type { Endpoint } from './types';
 
 const ATTEMPTS = 4;

@@ -6,6 +6,8 @@ import { parseChoice } from '@/models/language/choice';
 import { acceptRiskyValues, notAccepted, type RiskyValue, riskyValues } from '@/platform/config/config-trust';
 import { PROJECT_CONFIG_NAME, readProjectConfig } from '@/platform/config/project-config';
 import { readSettings, updateSettings } from '@/platform/config/settings';
+import { requireWorkspace } from '@/platform/config/workspaces';
+import { dataFolder } from '@/platform/files/paths';
 import {
   allowOrigin,
   chooseSearch,
@@ -13,9 +15,7 @@ import {
   disallowOrigin,
   hasBraveKey,
   removeBraveKey,
-} from '@/platform/config/web-settings';
-import { requireWorkspace } from '@/platform/config/workspaces';
-import { dataFolder } from '@/platform/files/paths';
+} from '@/platform/net/web-settings';
 import { sha256 } from '@/platform/text/sha256';
 import { tellParent } from '../children/parent.child';
 

@@ -48,8 +48,4 @@ export function proxyFor(destination: Destination): URL | undefined {
   );
 }
 
-/** `fetch`, through the environment's proxy where one applies. */
-export async function fetchOutside(url: string, init: RequestInit): Promise<Response> {
-  if (!variable('HTTPS_PROXY') && !variable('HTTP_PROXY')) return fetch(url, init);
-  return (await import('./proxy-tunnel')).fetchByRoute(url, init);
-}
+export const namesProxy = (): boolean => Boolean(variable('HTTPS_PROXY') || variable('HTTP_PROXY'));

@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type Sqlite from 'better-sqlite3';
 import { systemCodeOf } from '@shared/errors';
 import { dataPath, ensurePrivateParent } from '../files/paths';
-import type { Database } from './sqlite';
 import { sqliteLibrary } from './sqlite-library';
 
 // Every lock is SQLite's lock on an empty file. It works wherever Deckhand does, keeps apart the threads of one
 // process as well as processes, and goes when its process or thread ends in any way.
+
+type Database = Sqlite.Database;
 
 export type Release = () => void;
 

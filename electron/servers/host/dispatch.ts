@@ -3,6 +3,7 @@ import { maskSecrets } from '@shared/mask-secrets';
 import type { Shortfall } from '@shared/shortfall';
 import { INTERRUPTED } from '@/history/calls/activity';
 import { RunningCall } from '@/history/calls/running-call';
+import { keepTidy } from '@/history/upkeep-timer';
 import { readSettings, type Settings } from '@/platform/config/settings';
 import { authorize, changesWorkspace, onlyReads, refuseUnlessReading } from './access';
 import { chooseWorkspace } from './choose-workspace';
@@ -52,6 +53,7 @@ function shortfallOf(error: unknown): Shortfall {
 
 /** The one path that every tool call takes: validate, check access, run, record. */
 async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promise<ToolResult> {
+  keepTidy();
   const { session, catalog, signal, progress, through } = route;
   const call = new RunningCall({
     client: session.client.name(),

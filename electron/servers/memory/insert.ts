@@ -1,5 +1,5 @@
 import { type Handoff, TEXT_FIELDS } from '@shared/memory';
-import { isUnspaced, spreadOut } from '@/code-index/search/unspaced';
+import { isUnspaced, spreadOut } from '@/code-index/words/unspaced';
 import { POSITIONS_PER_MS, statement } from './store';
 
 function gramsIn(handoff: Omit<Handoff, 'id'>): string {

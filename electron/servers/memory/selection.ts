@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
 import { TEXT_FIELDS, type TimelineFilter } from '@shared/memory';
-import { isUnspaced, spreadOut } from '@/code-index/search/unspaced';
+import { isUnspaced, spreadOut } from '@/code-index/words/unspaced';
 import { canonicalAgent } from './agent-names';
 import { statement } from './store';
 

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { changesDatabase } from '@/history/changes/database';
 import { beginChange, finishChange, requireChange, unfinishedChanges } from '@/history/changes/journal';
-import { changesDatabase } from '@/history/database';
 import { coder } from './commands/coder';
 
 const MIB = 1024 * 1024;

@@ -3,7 +3,7 @@ import { DeckhandError, describeError, type ErrorInfo } from '@shared/errors';
 import { beginChange, finishChange, type Witnesses } from '@/history/changes/journal';
 import { type ChangeOrigin, isMove, sizeOf, type Step } from '@/history/changes/step';
 import type { ToolContext } from '../../host/tool';
-import { fitting } from '../reply-size';
+import { fitting } from '../common/reply-size';
 import { applySteps } from './apply';
 import { describeSteps } from './diff';
 import { guardedSteps } from './guarded-paths';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { isMove, type Step } from '@/history/changes/step';
+import { head } from '@/platform/text/excerpt';
 import { sha256 } from '@/platform/text/sha256';
-import { head } from '../reply-size';
 import { maskedLines } from '../secrets/file-secrets';
 import { bomEncoding, decodeUtf16, isBinary } from '../text/encodings';
 import { hunksOf } from './hunks';

@@ -1,5 +1,5 @@
 import type { Write } from '@/history/changes/step';
-import { notAFile } from '../file-errors';
+import { notAFile } from '../common/file-errors';
 import { readEntry } from './steps';
 
 /** The journal step that puts `bytes` at `path`, a confined path from the root. A file there keeps its mode. */

@@ -1,7 +1,7 @@
 import { DeckhandError } from '@shared/errors';
 import { confineEntry, realDataFolder } from '@/platform/files/confine';
 import { isInside, relativePosix } from '@/platform/files/paths';
-import { notFound } from '../file-errors';
+import { notFound } from '../common/file-errors';
 import { entryStats } from './steps';
 
 /** The relative path of an existing file, link or folder that may be moved or deleted. */

@@ -2,7 +2,7 @@ import type { Write } from '@/history/changes/step';
 import { confine } from '@/platform/files/confine';
 import { relativePosix } from '@/platform/files/paths';
 import type { Masking } from '../../host/masked-answers';
-import { notFound, requireFile } from '../file-errors';
+import { notFound, requireFile } from '../common/file-errors';
 import { fileNamer } from '../secrets/file-names';
 import { covers, requireFaithfulReading, secretsIn } from '../secrets/file-secrets';
 import { withStandIns, withValues } from '../secrets/stand-ins';

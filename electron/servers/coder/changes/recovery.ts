@@ -5,7 +5,7 @@ import { plural } from '@shared/plural';
 import { type Change, finishChange, stepsOf, unfinishedChanges, witnessesOf } from '@/history/changes/journal';
 import { isMove, type Step } from '@/history/changes/step';
 import { clearAbandonedHoldings } from '@/platform/files/holding-notes';
-import { fitting } from '../reply-size';
+import { fitting } from '../common/reply-size';
 import { holdingLabel } from './apply';
 import { committedSince } from './committed-since';
 import { withWriteLock } from './locks';

@@ -1,6 +1,6 @@
 import { MASK } from '@shared/secret-spans';
 import type { Masking } from '../../host/masked-answers';
-import { fitting } from '../reply-size';
+import { fitting } from '../common/reply-size';
 import { withoutQuotes } from '../secrets/file-secrets';
 import { countLines } from '../text/lines';
 import { newSyntaxErrors } from '../text/syntax-check';

@@ -7,7 +7,7 @@ import { readWhole, withOpenFile } from '@/platform/files/open-file';
 import { ancestors, relativePosix } from '@/platform/files/paths';
 import { traitsOf } from '@/platform/files/traits';
 import { sha256 } from '@/platform/text/sha256';
-import { notAFile, statIfPresent } from '../file-errors';
+import { notAFile, statIfPresent } from '../common/file-errors';
 
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 export const MAX_CHANGE_BYTES = 128 * 1024 * 1024;

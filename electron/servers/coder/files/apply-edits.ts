@@ -10,9 +10,9 @@ import { openFile, type OpenFile } from '../changes/open-file';
 import { reportFiles } from '../changes/report';
 import { guardSecrets } from '../changes/secret-steps';
 import { MAX_CHANGE_BYTES, tooLarge } from '../changes/steps';
-import { encodingField, includeDiffField, pathField, summaryField } from '../fields';
-import { requireFile } from '../file-errors';
-import { fitting } from '../reply-size';
+import { encodingField, includeDiffField, pathField, summaryField } from '../common/fields';
+import { requireFile } from '../common/file-errors';
+import { fitting } from '../common/reply-size';
 import { editText, type TextEdit } from './edit-text';
 
 const editSchema = z.object({

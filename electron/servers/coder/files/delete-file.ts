@@ -7,7 +7,7 @@ import { defineTool } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
 import { movableEntry } from '../changes/movable';
 import { isFolderStep, MAX_CHANGE_BYTES, readEntry, tooLarge } from '../changes/steps';
-import { pathField, summaryField } from '../fields';
+import { pathField, summaryField } from '../common/fields';
 
 const MAX_ENTRIES = 5000;
 

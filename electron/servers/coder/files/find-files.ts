@@ -3,9 +3,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as z from 'zod';
 import { compareText } from '@/platform/text/strings';
 import { defineTool } from '../../host/tool';
-import { offsetField } from '../fields';
-import { fileMetadata, statIfPresent } from '../file-errors';
-import { fitting } from '../reply-size';
+import { offsetField } from '../common/fields';
+import { fileMetadata, statIfPresent } from '../common/file-errors';
+import { fitting } from '../common/reply-size';
 import { parseGlob, withGlobTimeLimit } from '../scan/glob';
 import { dotted, globField, listFiles, scanErrors, scanFields, emptyHint } from '../scan/scope';
 

@@ -6,9 +6,9 @@ import { relativePosix } from '@/platform/files/paths';
 import { isOtherWorktree } from '@/platform/project-files/other-worktrees';
 import { compareText } from '@/platform/text/strings';
 import { defineTool } from '../../host/tool';
-import { existingLocation } from '../commands/locations';
-import { offsetField, pathField } from '../fields';
-import { fitting, MAX_REPLY_LENGTH } from '../reply-size';
+import { offsetField, pathField } from '../common/fields';
+import { existingLocation } from '../common/locations';
+import { fitting, MAX_REPLY_LENGTH } from '../common/reply-size';
 
 export const listDir = defineTool({
   name: 'list_dir',

@@ -9,7 +9,7 @@ import { defineTool } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
 import { movableEntry } from '../changes/movable';
 import { digestOf, entryStats, readEntry, requireFolderAbove } from '../changes/steps';
-import { pathField, summaryField } from '../fields';
+import { pathField, summaryField } from '../common/fields';
 
 const inputSchema = z.object({
   source: pathField,

@@ -1,5 +1,5 @@
 import { maskSpans, type Span } from '@shared/secret-spans';
-import { head } from '../reply-size';
+import { head } from '@/platform/text/excerpt';
 import { secretPieces } from '../secrets/secret-pieces';
 import { countNewlines } from '../text/lines';
 import { pieces, type TextSource } from '../text/pieces';

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
+import { excerpt } from '@/platform/text/excerpt';
 import { type Masking, maskingOf } from '../../host/masked-answers';
 import { defineTool } from '../../host/tool';
-import { encodingField } from '../fields';
-import { excerpt, fitting } from '../reply-size';
+import { encodingField } from '../common/fields';
+import { fitting } from '../common/reply-size';
 import { FirstMatches, type Match } from '../scan/first-matches';
 import { type Glob, parseGlob, withGlobTimeLimit } from '../scan/glob';
 import { encodingHint } from '../scan/other-encodings';

@@ -7,8 +7,8 @@ import { defineTool } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
 import { changedPaths } from '../changes/steps';
 import { planUndo } from '../changes/undo';
-import { pathField } from '../fields';
-import { fitting } from '../reply-size';
+import { pathField } from '../common/fields';
+import { fitting } from '../common/reply-size';
 
 function latestOf(root: string, caller: string | undefined, path: string | undefined): Change | undefined {
   if (!path) return latestChange(root, { caller });

@@ -1,7 +1,7 @@
 import { DeckhandError } from '@shared/errors';
 import { ignoredPaths, queryGit } from '@/platform/git/read-only-git';
 import { requiredParameter } from '../../host/required';
-import { fitting } from '../reply-size';
+import { fitting } from '../common/reply-size';
 import { filesWithMarkers, refuseConflictMarkers } from './conflict-markers';
 import { type GitAction, type GitInput, notARef } from './input';
 import { commitOf, gitPath, pathspecs, type Repository, requireCommits } from './repository';

@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
 import { queryGit } from '@/platform/git/read-only-git';
-import { fitting } from '../reply-size';
+import { fitting } from '../common/reply-size';
 import { fromTop, type Repository } from './repository';
 import { ask, operationInProgress } from './status';
 

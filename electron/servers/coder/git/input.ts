@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
 import { timeoutField } from '../commands/process-fields';
-import { pathField } from '../fields';
+import { pathField } from '../common/fields';
 
 const name = z.string().min(1).max(500);
 const paths = z.array(pathField).max(1000).optional();

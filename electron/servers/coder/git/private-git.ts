@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { DeckhandError } from '@shared/errors';
 import { inertGit, INSTALL_GIT } from '@/platform/git/read-only-git';
 import { shortageError } from '@/platform/processes/start-failure';
+import { excerpt } from '@/platform/text/excerpt';
 import { commandEnvironment } from '../commands/environment';
 import { findProgram } from '../commands/programs';
-import { excerpt } from '../reply-size';
 
 export interface PrivateRun {
   folder: string;

@@ -6,7 +6,7 @@ import { isInside, relativePosix } from '@/platform/files/paths';
 import { asSpeltOnDisk } from '@/platform/files/spelling';
 import { queryGit } from '@/platform/git/read-only-git';
 import { isOtherWorktree } from '@/platform/project-files/other-worktrees';
-import { existingFolder } from '../commands/locations';
+import { existingFolder } from '../common/locations';
 import { notARef } from './input';
 
 export interface Repository {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DeckhandError } from '@shared/errors';
 import { otherWorktreeHolding } from '@/platform/project-files/other-worktrees';
 import { isCredentialFile } from '@/platform/secrets/secret-files';
-import { fitting } from '../reply-size';
+import { fitting } from '../common/reply-size';
 import type { GitInput } from './input';
 import { gitPath, pathspecs, type Repository } from './repository';
 import { readEntries } from './status';

@@ -7,8 +7,9 @@ import { askGit } from '@/platform/git/read-only-git';
 import { changedSubmodules } from '@/platform/git/submodules';
 import { listedWorktrees } from '@/platform/git/worktrees';
 import { isOtherWorktree } from '@/platform/project-files/other-worktrees';
+import { excerpt } from '@/platform/text/excerpt';
 import { byPath } from '@/platform/text/strings';
-import { excerpt, fitting } from '../reply-size';
+import { fitting } from '../common/reply-size';
 import { commitOf, fromTop, type Repository } from './repository';
 
 const LIST_BUDGET = 12_000;

@@ -5,8 +5,8 @@ import { confine } from '@/platform/files/confine';
 import { relativePosix } from '@/platform/files/paths';
 import { withImage } from '../../host/images';
 import { defineTool } from '../../host/tool';
-import { pathField } from '../fields';
-import { requireFile } from '../file-errors';
+import { pathField } from '../common/fields';
+import { requireFile } from '../common/file-errors';
 
 const MAX_BYTES = 20 * 1024 * 1024;
 

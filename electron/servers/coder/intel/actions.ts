@@ -1,8 +1,9 @@
 import { describeSymbol } from '@/code-index/symbols/describe';
+import { excerpt, head } from '@/platform/text/excerpt';
 import { requiredParameter } from '../../host/required';
 import { sessionEngine } from '../../host/session-engine';
 import type { ToolContext } from '../../host/tool';
-import { excerpt, fitting, head, MAX_REPLY_LENGTH } from '../reply-size';
+import { fitting, MAX_REPLY_LENGTH } from '../common/reply-size';
 import { countNewlines } from '../text/lines';
 import { editSymbol } from './edit-symbol';
 import { findSymbol, sourceStart } from './find-symbol';

@@ -9,7 +9,7 @@ import { confine } from '@/platform/files/confine';
 import { requiredParameter } from '../../host/required';
 import { sessionEngine } from '../../host/session-engine';
 import type { ToolContext } from '../../host/tool';
-import { statIfPresent } from '../file-errors';
+import { statIfPresent } from '../common/file-errors';
 import type { IntelInput } from './input';
 import { scopeOf } from './scope';
 import { openSource, type SourceFile, trySource } from './source-file';

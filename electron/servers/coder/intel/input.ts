@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { encodingField, includeDiffField, offsetField, pathField, summaryField } from '../fields';
+import { encodingField, includeDiffField, offsetField, pathField, summaryField } from '../common/fields';
 
 const NAVIGATION = ['search_code', 'get_symbol', 'find_references', 'outline', 'repo_map'] as const;
 export const SYMBOL_EDITS = ['replace_symbol', 'insert_before_symbol', 'insert_after_symbol'] as const;

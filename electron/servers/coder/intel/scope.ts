@@ -3,7 +3,7 @@ import type { Scope } from '@/code-index/symbols/scope';
 import { relativePosix } from '@/platform/files/paths';
 import { composed } from '@/platform/files/spelling';
 import { otherWorktreeHolding } from '@/platform/project-files/other-worktrees';
-import { existingLocation } from '../commands/locations';
+import { existingLocation } from '../common/locations';
 import type { IntelInput } from './input';
 
 /** What lies within `file_path` and outside `exclude_dirs`. */

@@ -10,8 +10,8 @@ import { changeFiles } from '../changes/commit';
 import { fileWrite } from '../changes/file-write';
 import { NO_BYTES, readEntry } from '../changes/steps';
 import { openText } from '../changes/text-file';
-import { requireFile, statIfPresent } from '../file-errors';
-import { fitting } from '../reply-size';
+import { requireFile, statIfPresent } from '../common/file-errors';
+import { fitting } from '../common/reply-size';
 import type { PlanInput } from './plan-input';
 import { STATUSES, type Task, TaskList } from './task-list';
 

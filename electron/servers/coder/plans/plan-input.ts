@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { pathField } from '../fields';
+import { pathField } from '../common/fields';
 import { STATUSES } from './task-list';
 
 export const planInput = z.object({

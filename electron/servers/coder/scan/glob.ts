@@ -5,7 +5,7 @@ import { lazy } from '@shared/lazy';
 import { confine } from '@/platform/files/confine';
 import { relativePosix } from '@/platform/files/paths';
 import { composed } from '@/platform/files/spelling';
-import { statIfPresent } from '../file-errors';
+import { statIfPresent } from '../common/file-errors';
 
 const MATCH_LIMIT_MS = 500;
 

@@ -1,5 +1,5 @@
 import { maskSpans, type Span } from '@shared/secret-spans';
-import { head } from '../reply-size';
+import { head } from '@/platform/text/excerpt';
 import { MAX_LINE_BYTES } from '../scan/query';
 import type { SecretPiece } from './secret-pieces';
 

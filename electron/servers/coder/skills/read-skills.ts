@@ -1,8 +1,9 @@
 import { stemmer } from 'stemmer';
 import { describeError } from '@shared/errors';
+import { excerpt } from '@/platform/text/excerpt';
 import type { Masking } from '../../host/masked-answers';
 import { required } from '../../host/required';
-import { excerpt, fitting } from '../reply-size';
+import { fitting } from '../common/reply-size';
 import { maskedLines } from '../secrets/file-secrets';
 import { pageOf } from '../text/text-page';
 import { parseSkill } from './skill-file';

@@ -8,7 +8,7 @@ import { confine, realLocation } from '@/platform/files/confine';
 import { expandHome, isInside, relativePosix } from '@/platform/files/paths';
 import { withoutBom } from '@/platform/files/text-files';
 import { compareText } from '@/platform/text/strings';
-import { requireFile, statIfPresent } from '../file-errors';
+import { requireFile, statIfPresent } from '../common/file-errors';
 import { codecFor, decode } from '../text/encodings';
 import { MAX_SKILL_BYTES, type Scope } from './skill-input';
 

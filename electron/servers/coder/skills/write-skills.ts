@@ -9,7 +9,7 @@ import type { ToolContext } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
 import { fileWrite } from '../changes/file-write';
 import { readEntry } from '../changes/steps';
-import { statIfPresent } from '../file-errors';
+import { statIfPresent } from '../common/file-errors';
 import { deleteFile } from '../files/delete-file';
 import { skillText } from './skill-file';
 import {

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { excerpt } from '../reply-size';
+import { excerpt } from '@/platform/text/excerpt';
 
 const MAX_COMPARED_LINES = 100_000;
 const MAX_COMPARED_LENGTH = 160;

@@ -1,6 +1,6 @@
 import { DeckhandError, messageOf } from '@shared/errors';
 import { WorkerPool } from '@/platform/processes/worker-pool';
-import { excerpt } from '../reply-size';
+import { excerpt } from '@/platform/text/excerpt';
 import type { RegexJob, RegexMatch, RegexWorker } from './regex-worker.program';
 
 export type { RegexMatch };

@@ -1,5 +1,5 @@
 import { DeckhandError } from '@shared/errors';
-import { head } from '../reply-size';
+import { head } from '@/platform/text/excerpt';
 
 /** Up to `length` characters from `offset`, ending at a line end where there is one in the last quarter. */
 export function pageOf(text: string, offset: number, length: number) {

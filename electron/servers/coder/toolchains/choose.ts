@@ -4,7 +4,7 @@ import { messageOf } from '@shared/errors';
 import { isOtherWorktree } from '@/platform/project-files/other-worktrees';
 import type { Availability } from '../../host/tool';
 import { commandEnvironment } from '../commands/environment';
-import { existingLocation } from '../commands/locations';
+import { existingLocation } from '../common/locations';
 import { Project } from './recipes/project';
 import type { Recipe } from './recipes/recipe';
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { defineTool } from '../../host/tool';
 import { plannedOnce } from '../commands/planned';
 import { timeoutField } from '../commands/process-fields';
-import { pathField, summaryField } from '../fields';
+import { pathField, summaryField } from '../common/fields';
 import { availabilityOf } from './choose';
 import { STYLERS } from './recipes/stylers';
 import { intentOf } from './step';

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { plural } from '@shared/plural';
 import type { Shortfall } from '@shared/shortfall';
-import { excerpt, fitting } from '../reply-size';
+import { excerpt } from '@/platform/text/excerpt';
+import { fitting } from '../common/reply-size';
 import type { Project } from './recipes/project';
 import { workspacePath } from './recipes/source-locations';
 

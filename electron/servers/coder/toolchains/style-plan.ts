@@ -3,7 +3,7 @@ import { DeckhandError } from '@shared/errors';
 import { relativePosix } from '@/platform/files/paths';
 import type { ToolContext } from '../../host/tool';
 import { refuseReadOnlyWorkspaces } from '../changes/read-only-workspaces';
-import { existingLocation } from '../commands/locations';
+import { existingLocation } from '../common/locations';
 import { type Choice, nearest, projectAt } from './choose';
 import { filesUnder } from './list-files';
 import { asOperand, type StyleRecipe } from './recipes/recipe';

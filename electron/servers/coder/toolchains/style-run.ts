@@ -5,7 +5,7 @@ import { unifiedDiff } from '../changes/diff';
 import { recordingChanges } from '../changes/outside-changes';
 import { processFields } from '../commands/process-fields';
 import { shortfallOf } from '../commands/shortfall';
-import { fitting } from '../reply-size';
+import { fitting } from '../common/reply-size';
 import { fileNamer } from '../secrets/file-names';
 import { type Diagnostic, diagnosticFields, failedCheck, parseDiagnostics } from './diagnostics';
 import { workspacePath } from './recipes/source-locations';

@@ -7,7 +7,7 @@ import { relativePosix } from '@/platform/files/paths';
 import { decodeText } from '@/platform/files/text-files';
 import { maskingOf } from '../../host/masked-answers';
 import type { ToolContext } from '../../host/tool';
-import { existingLocation } from '../commands/locations';
+import { existingLocation } from '../common/locations';
 import { fileNamer } from '../secrets/file-names';
 import { withoutQuotes } from '../secrets/file-secrets';
 import { MAX_PARSED_LENGTH, newSyntaxErrors } from '../text/syntax-check';

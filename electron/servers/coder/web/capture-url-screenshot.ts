@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
-import { parseWebUrl } from '@/platform/config/web-settings';
 import { confine } from '@/platform/files/confine';
 import { relativePosix } from '@/platform/files/paths';
+import { parseWebUrl } from '@/platform/net/web-settings';
 import { withImage } from '../../host/images';
 import { defineTool, type ToolContext } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
 import { fileWrite } from '../changes/file-write';
-import { pathField } from '../fields';
+import { pathField } from '../common/fields';
 import { timeoutField, urlField } from './fields';
 import { findBrowser, NO_BROWSER } from './find-browser';
 

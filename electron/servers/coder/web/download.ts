@@ -6,7 +6,7 @@ import { connect as connectTls } from 'node:tls';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { DeckhandError, messageOf, systemCodeOf } from '@shared/errors';
 import { VERSION } from '@shared/version';
-import { parseWebUrl } from '@/platform/config/web-settings';
+import { parseWebUrl } from '@/platform/net/web-settings';
 import { timeoutOf, withDeadline } from '@/platform/processes/deadline';
 import { checkedConnection, type Permission, targetOf } from './address-guard';
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { DeckhandError, messageOf } from '@shared/errors';
 import type { Settings } from '@/platform/config/settings';
-import { BRAVE_KEY_ACCOUNT } from '@/platform/config/web-settings';
+import { BRAVE_KEY_ACCOUNT } from '@/platform/net/web-settings';
 import { type Keychain, osKeychain } from '@/platform/secrets/keychain';
-import { excerpt } from '../reply-size';
+import { excerpt } from '@/platform/text/excerpt';
 import { type Download, download, type WebRequest } from './download';
 import { parseHtml, textOf } from './html';
 import type { Hit, KeylessEngine } from './result-pages';

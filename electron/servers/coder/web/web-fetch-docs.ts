@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { parseWebUrl } from '@/platform/config/web-settings';
+import { parseWebUrl } from '@/platform/net/web-settings';
+import { head } from '@/platform/text/excerpt';
 import { defineTool } from '../../host/tool';
-import { head } from '../reply-size';
 import { pageOf } from '../text/text-page';
 import { timeoutField, urlField } from './fields';
 

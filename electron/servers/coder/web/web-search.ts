@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { readSettings } from '@/platform/config/settings';
-import { chosenEngine } from '@/platform/config/web-settings';
+import { chosenEngine } from '@/platform/net/web-settings';
 import { defineTool } from '../../host/tool';
 import type { Engine } from './search-engines';
 

@@ -22,7 +22,7 @@ export function cachedRound(root: string, inputHash: string): Statement[] | unde
 
 export function cacheRound(root: string, inputHash: string, statements: Statement[]): void {
   sql(database(), 'DELETE FROM rounds WHERE used_at < ?').run(Date.now() - RETENTION_MS);
-  sql(database(), 'INSERT OR REPLACE INTO rounds VALUES (?, ?, ?, ?)').run(
+  sql(database(), 'INSERT OR REPLACE INTO rounds (input_hash, used_at, statements, root) VALUES (?, ?, ?, ?)').run(
     inputHash,
     Date.now(),
     JSON.stringify(statements),

@@ -4,7 +4,7 @@ import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { connectStdio, newClient } from '../../../support/mcp';
 import { sandbox, writeFiles } from '../../../support/sandbox';
 
-export const KEY_LINES = Array.from({ length: 12 }, (_, line) => `MIIEv${line}QIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEA`);
+const KEY_LINES = Array.from({ length: 12 }, (_, line) => `MIIEv${line}QIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEA`);
 export const KEY = `-----BEGIN PRIVATE KEY-----\n${KEY_LINES.join('\n')}\n-----END PRIVATE KEY-----\n`;
 /** Part of every secret in these tests. */
 export const LEAK = /zebra|QIBADANB/;

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { parseWebUrl } from '@/platform/config/web-settings';
+import { parseWebUrl } from '@/platform/net/web-settings';
 import { checkedRoute, isPublicAddress, targetOf } from '@/servers/coder/web/address-guard';
 import { findBrowser } from '@/servers/coder/web/find-browser';
 

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { statIfPresent } from '../../file-errors';
+import { statIfPresent } from '../../common/file-errors';
 import type { Project } from './project';
 import { asOperand, when } from './recipe';
 

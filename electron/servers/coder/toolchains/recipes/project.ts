@@ -11,7 +11,7 @@ import { isOtherWorktree } from '@/platform/project-files/other-worktrees';
 import { enclosingProject } from '@/platform/project-files/project-roots';
 import { jsonFault } from '@/platform/text/json-fault';
 import { findProgram } from '../../commands/programs';
-import { statIfPresent } from '../../file-errors';
+import { statIfPresent } from '../../common/file-errors';
 
 const LOCKFILES = {
   'pnpm-lock.yaml': 'pnpm',

@@ -1,4 +1,4 @@
-import { excerpt } from '../../reply-size';
+import { excerpt } from '@/platform/text/excerpt';
 import type { Project } from './project';
 import type { TestFailure } from './recipe';
 import { firstLocation } from './source-locations';

@@ -1,6 +1,6 @@
 import { messageOf } from '@shared/errors';
 import { sql } from '@/platform/storage/sqlite';
-import { changesDatabase } from '../database';
+import { changesDatabase } from './database';
 import { deleteObject, hashOf, isWhole, readObject, storedHashes, writeObject } from './object-files';
 
 // Files are written and deleted only inside a write transaction, so no process deletes one that another is taking up.

@@ -1,5 +1,5 @@
 import { lazy } from '@shared/lazy';
-import type { ServerPart } from '../host/server-definition';
+import type { ServerPart } from '../../host/server-definition';
 
 export const memoryPart: ServerPart = {
   instructions:

@@ -1,5 +1,5 @@
-import type { Chunk } from '../chunks';
-import { hashOf, termsOf, wholeOf, WORD } from './terms';
+import type { Chunk } from './chunks';
+import { hashOf, termsOf, wholeOf, WORD } from './words/terms';
 
 /** One file's terms. An edit replaces them whole, so nothing is ever merged. */
 export interface Postings {

@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
 import { confine } from '@/platform/files/confine';
-import { notFound, statIfPresent } from '../file-errors';
+import { notFound, statIfPresent } from './file-errors';
 
 /** The real location of a file or folder in the workspace that has to exist. */
 export function existingLocation(root: string, path: string): { location: string; isFolder: boolean } {

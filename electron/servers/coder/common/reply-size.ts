@@ -11,5 +11,3 @@ export function fitting<Item>(items: Iterable<Item>, budget = MAX_REPLY_LENGTH):
   }
   return kept;
 }
-
-export { excerpt, head } from '@/platform/text/excerpt';

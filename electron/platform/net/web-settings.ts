@@ -1,6 +1,6 @@
 import { DeckhandError } from '@shared/errors';
+import { readSettings, updateSettings } from '../config/settings';
 import { osKeychain, replaceSecret } from '../secrets/keychain';
-import { readSettings, updateSettings } from './settings';
 
 export const BRAVE_KEY_ACCOUNT = 'web-search:brave';
 
