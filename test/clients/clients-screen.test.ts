@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { CLIENTS } from '@/clients/catalog';
 import { expectAccessible, goTo, openPage, startPanel } from '../support/panel';
 import { writeFiles } from '../support/sandbox';
 import { onLinux } from '../support/systems';
@@ -30,7 +31,7 @@ test.runIf(onLinux)('connect all, change options, repair, undo and disconnect al
   await row('Zed').getByText('Config unreadable').waitFor();
   expect(await page.locator('.client-list li:visible').count()).toBe(4);
   await page.getByText('Clients not found on this machine (12)').click();
-  expect(await page.locator('.client-list li:visible').count()).toBe(16);
+  expect(await page.locator('.client-list li:visible').count()).toBe(CLIENTS.length);
 
   await expectAccessible(page);
   await press('Connect all');

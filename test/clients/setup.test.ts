@@ -28,27 +28,30 @@ function connectHere(id: string, more = {}) {
   return applyChange(request, previewChanges([request])[0].fingerprint!);
 }
 
-test.runIf(onLinux)('all sixteen answer a handshake, and removal gives back every byte, mode and folder', async () => {
-  const box = user();
-  writeFiles(box.home, MINE);
-  const before = snapshot(box.home);
-  const { code, stdout, stderr } = await box.setup(named(...CLIENTS.map(({ id }) => id)));
-  expect([code, stderr, stdout.match(/answered with 11 tools/g)?.length]).toEqual([0, '', 16]);
+test.runIf(onLinux)(
+  'every client answers a handshake, and removal gives back every byte, mode and folder',
+  async () => {
+    const box = user();
+    writeFiles(box.home, MINE);
+    const before = snapshot(box.home);
+    const { code, stdout, stderr } = await box.setup(named(...CLIENTS.map(({ id }) => id)));
+    expect([code, stderr, stdout.match(/answered with 11 tools/g)?.length]).toEqual([0, '', CLIENTS.length]);
 
-  const { command, args, env } = readJson(box.home, '.claude.json').mcpServers.deckhand;
-  expect([isAbsolute(command), isAbsolute(args[0]), env]).toEqual([true, true, { DECKHAND_HOME: box.data }]);
-  expect(readJson(box.home, '.claude/settings.json').hooks.Stop).toMatchObject([
-    { hooks: [{ command: 'say done' }] },
-    { hooks: [{ command: expect.stringMatching(/hook claude-code stop$/) }] },
-  ]);
-  expect(read(box.home, '.gemini/GEMINI.md').match(/deckhand:begin/g)).toHaveLength(1);
-  const written = Object.entries(snapshot(box.home)).filter(([path]) => !path.includes('.junie'));
-  expect(JSON.stringify(written)).not.toMatch(/\uFEFF|autoApprove|alwaysAllow|trust|ELECTRON_RUN_AS_NODE/);
-  expect((await box.setup(['--dry-run'])).stdout.match(/No change needed/g)).toHaveLength(16);
+    const { command, args, env } = readJson(box.home, '.claude.json').mcpServers.deckhand;
+    expect([isAbsolute(command), isAbsolute(args[0]), env]).toEqual([true, true, { DECKHAND_HOME: box.data }]);
+    expect(readJson(box.home, '.claude/settings.json').hooks.Stop).toMatchObject([
+      { hooks: [{ command: 'say done' }] },
+      { hooks: [{ command: expect.stringMatching(/hook claude-code stop$/) }] },
+    ]);
+    expect(read(box.home, '.gemini/GEMINI.md').match(/deckhand:begin/g)).toHaveLength(1);
+    const written = Object.entries(snapshot(box.home)).filter(([path]) => !path.includes('.junie'));
+    expect(JSON.stringify(written)).not.toMatch(/\uFEFF|autoApprove|alwaysAllow|trust|ELECTRON_RUN_AS_NODE/);
+    expect((await box.setup(['--dry-run'])).stdout.match(/No change needed/g)).toHaveLength(CLIENTS.length);
 
-  expect((await box.setup(['--remove'])).code).toBe(0);
-  expect(snapshot(box.home)).toEqual(before);
-});
+    expect((await box.setup(['--remove'])).code).toBe(0);
+    expect(snapshot(box.home)).toEqual(before);
+  },
+);
 
 test('every project-scope file goes again, along with the user scope, in one call', () => {
   const root = writeFiles(scratchFolder(), { 'AGENTS.md': 'Ours\n' });
