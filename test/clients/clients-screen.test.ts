@@ -30,7 +30,7 @@ test.runIf(onLinux)('connect all, change options, repair, undo and disconnect al
   await goTo(page, 'Clients');
   await row('Zed').getByText('Config unreadable').waitFor();
   expect(await page.locator('.client-list li:visible').count()).toBe(4);
-  await page.getByText('Clients not found on this machine (12)').click();
+  await page.getByText(`Clients not found on this machine (${CLIENTS.length - 4})`).click();
   expect(await page.locator('.client-list li:visible').count()).toBe(CLIENTS.length);
 
   await expectAccessible(page);
