@@ -53,4 +53,10 @@ export const CLIENT_SKILLS = [
   { project: '.github', user: '.copilot' },
 ];
 
+export const PROJECT_VARIABLES = ['CLAUDE_PROJECT_DIR'];
+
+export const FOLDERS_VARIABLES = ['WORKSPACE_FOLDER_PATHS'];
+
+export const PROGRAM_FOLDERS = ['AnthropicClaude'];
+
 export const CLIENTS_WITH_HOOKS = ['claude-code', 'codex', 'gemini-cli', 'copilot-cli', 'vscode', 'cursor', 'junie'];

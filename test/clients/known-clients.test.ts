@@ -25,6 +25,21 @@ test('shared/known-clients.ts says what the descriptions say (--update rewrites 
     ${constant('CLIENT_SKILLS', skills)}
 
     ${constant(
+      'PROJECT_VARIABLES',
+      CLIENTS.flatMap(({ projectVariable }) => projectVariable ?? []),
+    )}
+
+    ${constant(
+      'FOLDERS_VARIABLES',
+      CLIENTS.flatMap(({ foldersVariable }) => foldersVariable ?? []),
+    )}
+
+    ${constant(
+      'PROGRAM_FOLDERS',
+      CLIENTS.flatMap(({ programFolder }) => programFolder ?? []),
+    )}
+
+    ${constant(
       'CLIENTS_WITH_HOOKS',
       CLIENTS.filter(({ hooks }) => hooks).map(({ id }) => id),
     )}`;

@@ -66,6 +66,12 @@ export interface ClientDescription {
   program?: string;
   /** Whether its servers learn which project is open, from their working folder or MCP roots. */
   tellsProject: 'yes' | 'unknown' | 'has-none';
+  /** The variable in which it gives its servers the project. That counts before their working folder. */
+  projectVariable?: string;
+  /** The variable in which it lists its open folders, with commas. That counts after its MCP roots. */
+  foldersVariable?: string;
+  /** The name of a folder of its own in which it starts servers, and which is no project. */
+  programFolder?: string;
   format: Format;
   serversKey: string;
   /** Set if the file is ours alone, with the entry as the one item of a list. */

@@ -30,6 +30,7 @@ export const claudeCode: ClientDescription = {
   markers: (machine) => [inClaude(machine)],
   program: 'claude',
   tellsProject: 'yes',
+  projectVariable: 'CLAUDE_PROJECT_DIR',
   format: 'json',
   serversKey: 'mcpServers',
   // Its own default is longer, but Copilot CLI and VS Code also read a project's entry.

@@ -43,6 +43,7 @@ export const claudeDesktop: ClientDescription = {
   user: (machine) => ({ config: configPath(machine) }),
   markers: (machine) => [inAppData(machine, 'Claude'), ...localFolders(machine, 'Packages')],
   tellsProject: 'has-none',
+  programFolder: 'AnthropicClaude',
   format: 'json',
   serversKey: 'mcpServers',
   stdio: plainStdio,

@@ -35,6 +35,8 @@ export const cursor: ClientDescription = {
   },
   markers: (machine) => [inHome(machine, '.cursor')],
   tellsProject: 'yes',
+  // It starts a user's servers in the home folder, and not every version of it answers for its roots.
+  foldersVariable: 'WORKSPACE_FOLDER_PATHS',
   format: 'jsonc',
   serversKey: 'mcpServers',
   stdio: typedStdio,

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { DeckhandError } from '@shared/errors';
+import { FOLDERS_VARIABLES, PROGRAM_FOLDERS, PROJECT_VARIABLES } from '@shared/known-clients';
 import { readSettings, type Settings } from '@/platform/config/settings';
 import { placesOf, workspaceFolder, workspaceHolding } from '@/platform/config/workspaces';
 import { dataPath, isInside } from '@/platform/files/paths';
@@ -16,7 +17,7 @@ function isProgramFolder(folder: string): boolean {
   const parents = [...windows, '/Applications', '/usr/bin', '/usr/lib', '/usr/share', '/snap'];
   return (
     parents.some((parent) => parent && isInside(parent, folder)) ||
-    /[/\\](AnthropicClaude|\.mount_[^/]+)($|[/\\])/.test(folder)
+    folder.split(/[/\\]/).some((name) => PROGRAM_FOLDERS.includes(name) || name.startsWith('.mount_'))
   );
 }
 
@@ -40,9 +41,10 @@ function projectHolding(
   }
 }
 
-/** Cursor starts a user's servers in the home folder, and not every version of it answers for its roots. */
-function cursorFolders(): string[] {
-  const joined = process.env.WORKSPACE_FOLDER_PATHS;
+const firstSet = (variables: string[]): string | undefined => variables.map((name) => process.env[name]).find(Boolean);
+
+function listedFolders(): string[] {
+  const joined = firstSet(FOLDERS_VARIABLES);
   if (!joined) return [];
   return existsSync(joined) ? [joined] : joined.split(',', 1);
 }
@@ -61,11 +63,11 @@ async function chooseRoot(
   if (definition.rootIsWorkingFolder && projectHolding(workingFolder, settings, { plainFolder: true }))
     return workspaceFolder(workingFolder);
 
-  const declared = process.env.CLAUDE_PROJECT_DIR;
+  const declared = firstSet(PROJECT_VARIABLES);
   const root =
     (declared && projectHolding(declared, settings, { plainFolder: true })) ||
     projectHolding(workingFolder, settings, { plainFolder: false }) ||
-    [...(await clientRoots()), ...cursorFolders()]
+    [...(await clientRoots()), ...listedFolders()]
       .map((folder) => projectHolding(folder, settings, { plainFolder: true }))
       .find(Boolean) ||
     projectHolding(workingFolder, settings, { plainFolder: true }) ||
