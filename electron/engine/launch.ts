@@ -10,8 +10,8 @@ import { Connection } from './connection';
 import { currentBuild, engineId, logPath, readRecord, removeRecord } from './records';
 
 const START_LIMIT_MS = 8000;
-/** V8 would keep up to 48 MB for new objects, which is more than the corpus of most projects. */
-const SMALL_NURSERY = '--max-semi-space-size=4';
+/** By default V8 lets garbage grow to several times what is in use, which is more than the corpus itself. */
+const SPARE_MEMORY = ['--max-semi-space-size=4', '--heap-growing-percent=50'];
 /** It serves other clients too, so it gets none of this one's keys: only what Node, git and ripgrep go by. */
 const PASSED_ON =
   /^(PATH|PATHEXT|HOME|HOMEDRIVE|HOMEPATH|USERPROFILE|(LOCAL)?APPDATA|PROGRAMDATA|SYSTEMROOT|TMPDIR|TE?MP|LANG|LC_\w+|XDG_CONFIG_HOME|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|(DY)?LD_LIBRARY_PATH|DEVELOPER_DIR|NODE_OPTIONS)$/i;
@@ -21,7 +21,7 @@ async function start(root: string, id: string): Promise<void> {
   const variables = Object.entries(childEnvironment()).filter(([name]) => PASSED_ON.test(name));
   ensurePrivateParent(logPath(id));
   const log = openSync(logPath(id), 'w', 0o600);
-  const child = spawn(node, [SMALL_NURSERY, programPath('engine'), root, currentBuild()], {
+  const child = spawn(node, [...SPARE_MEMORY, programPath('engine'), root, currentBuild()], {
     cwd: programs,
     env: { ...Object.fromEntries(variables), DECKHAND_HOME: dataFolder() },
     stdio: ['ignore', 'pipe', log],

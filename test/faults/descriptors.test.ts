@@ -25,7 +25,7 @@ const starving = (flag: string) => `
   };`;
 
 test.runIf(onLinux && existsSync('/usr/bin/prlimit'))(
-  'with no descriptor left to start ripgrep, git or a job, the call says so and the server goes on',
+  'with no descriptor left to start ripgrep, git, a command or a job, the call says so and the server goes on',
   async () => {
     const { box, root } = await usedWorkspace();
     const env = preloading(box, starving(join(box.folder, 'starved')));
@@ -34,6 +34,7 @@ test.runIf(onLinux && existsSync('/usr/bin/prlimit'))(
       ['search_text', { query: 'charge' }],
       ['find_files', { glob_pattern: '*.ts' }],
       ['git_manage', { action: 'log' }],
+      ['terminal_exec', { command: 'true' }],
     ];
     for (const each of calls) expect((await invoke(...each)).ok).toBe(true);
 

@@ -1,5 +1,5 @@
 import { basename, isAbsolute } from 'node:path';
-import { DeckhandError } from '@shared/errors';
+import { DeckhandError, systemCodeOf } from '@shared/errors';
 import type { Project } from '@shared/memory';
 import { expandHome } from '@/platform/files/paths';
 import { enclosingProject, projectFolder } from '@/platform/project-files/project-roots';
@@ -153,9 +153,29 @@ function follow(checkout: Checkout, project: Project, others: Project[]): Projec
   });
 }
 
+/** Without git there is no telling where a repository came from, but one that was seen before keeps its project. */
+function asLastSeen(place: Place, cause: unknown): Checkout {
+  const repositories = place.repository ? [place.repository] : [];
+  const [project] = linkedProjects({ repositories, remoteKey: undefined });
+  if (!project || systemCodeOf(cause) !== 'git_unavailable') throw cause;
+  const { key, name, root } = project;
+  return {
+    ...place,
+    repositories,
+    remoteKey: hasRemote(project) ? key : undefined,
+    identity: { key, name, root },
+    project,
+  };
+}
+
 /** Finds the project of a place. Its clones and worktrees have the same one, wherever they are moved. */
 export async function identify(place: Place, { readOnly = false } = {}): Promise<Checkout> {
-  const lineage = await traceLineage(place.repository);
+  let lineage: Lineage;
+  try {
+    lineage = await traceLineage(place.repository);
+  } catch (error) {
+    return asLastSeen(place, error);
+  }
   const root = place.repository?.folder ?? place.root;
   const identity = { key: lineage.remoteKey ?? `path:${root}`, name: basename(root, '.git'), root };
   const checkout: Checkout = { ...place, ...lineage, identity, project: undefined };

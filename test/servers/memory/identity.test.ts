@@ -158,3 +158,13 @@ test('a local clone is matched to its source without a walk through its history'
   expect(stdout).toContain('The cart adds up');
   expect(readFileSync(at('trace'), 'utf8')).not.toContain('--max-parents');
 });
+
+test('without git a known repository keeps its memory, and an unknown one says what is missing', async () => {
+  const box = sandbox();
+  const [cwd, unknown] = [box.repository(), box.repository({}, 'unknown')];
+  git(cwd, 'remote', 'add', 'origin', 'git@example.com:acme/shop.git');
+  await box.run(['handoff', 'save', '-s', 'with git'], { cwd });
+  const env = { PATH: box.home };
+  expect((await box.run(['handoff', 'show'], { cwd, env })).stdout).toContain('with git');
+  expect((await box.run(['handoff', 'show'], { cwd: unknown, env })).stderr).toContain('Install git');
+});

@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { withPipes } from '@/platform/processes/start-failure';
 import { OutputLog } from './output-log';
 import { type Leader, sendSignal } from './process-tree';
 import type { Invocation } from './programs';
@@ -51,14 +52,16 @@ export class Command {
     this.stderr = new OutputLog(isMasked);
     const env = guardedEnvironment(spec.env, label);
     const before = Date.now();
-    this.child = spawn(spec.file, spec.args, {
-      cwd: spec.cwd,
-      env,
-      // A session of its own: one group to signal, and no terminal to prompt on. On Windows it would open a window.
-      detached: !isWindows,
-      windowsHide: true,
-      windowsVerbatimArguments: spec.verbatim,
-    });
+    this.child = withPipes(
+      spawn(spec.file, spec.args, {
+        cwd: spec.cwd,
+        env,
+        // A session of its own: one group to signal, and no terminal to prompt on. On Windows it would open a window.
+        detached: !isWindows,
+        windowsHide: true,
+        windowsVerbatimArguments: spec.verbatim,
+      }),
+    );
     if (this.child.pid !== undefined) {
       this.leader = { pid: this.child.pid, spawnedBetween: [before, Date.now()] };
       this.unguard = guardLeader(this.leader);

@@ -5,6 +5,7 @@ import { messageOf } from '@shared/errors';
 import { lazy } from '@shared/lazy';
 import { childEnvironment } from '@/platform/processes/children';
 import { currentRuntime, programPath } from '@/platform/processes/runtime';
+import { withPipes } from '@/platform/processes/start-failure';
 import { ownStartTick } from './process-table';
 import { endTrees, type Leader, type Trees } from './process-tree';
 
@@ -34,7 +35,7 @@ function startReaper(): Writable {
     windowsHide: true,
   });
   const forget = (): void => void (reaper = undefined);
-  child.on('error', forget).on('exit', forget).unref();
+  withPipes(child).on('error', forget).on('exit', forget).unref();
   return child.stdin.on('error', () => {});
 }
 

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { DeckhandError } from '@shared/errors';
 import { childEnvironment, describeExit, hasExited } from '@/platform/processes/children';
+import { withPipes } from '@/platform/processes/start-failure';
 import { recordSplitter } from '@/platform/text/strings';
 import { sendSignal } from '../commands/process-tree';
 import { NO_BROWSER } from './find-browser';
@@ -83,7 +84,7 @@ export class Browser {
         windowsHide: true,
       },
     );
-    const [, , log, commands, replies] = this.child.stdio as [null, null, Readable, Writable, Readable];
+    const [, , log, commands, replies] = withPipes(this.child).stdio as [null, null, Readable, Writable, Readable];
     this.commands = commands.on('error', () => {});
     let lastLog = '';
     log.on('data', (chunk) => (lastLog = `${lastLog}${chunk}`.slice(-500)));
