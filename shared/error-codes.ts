@@ -299,7 +299,7 @@ export const ERROR_CODES = {
     },
     {
       codes: ['nothing_to_undo', 'change_not_found', 'already_undone'],
-      remedy: 'Pass the `change_id` of an edit that is still kept and not yet undone',
+      remedy: 'Pass the `change_id` of an edit that is still kept whole and not yet undone',
     },
     {
       codes: ['undo_space_full'],
