@@ -77,7 +77,7 @@ class EngineLink {
   private async connect(): Promise<Connection | undefined> {
     const callbacks = this.callbacks();
     if (this.user.startsNone || Date.now() - this.failedAt < RETRY_START_MS)
-      return connectToRunning(this.root, callbacks);
+      return connectToRunning(this.root, callbacks, this.lostKey).catch(() => undefined);
     let cause = `see ${logPath(engineId(this.root))}`;
     try {
       const connection = await connectOrStart(this.root, callbacks, this.lostKey);
@@ -86,7 +86,7 @@ class EngineLink {
       cause = messageOf(error);
     }
     this.failedAt = Date.now();
-    console.error(`The workspace engine could not be started (${cause}), so this server holds the index itself.`);
+    console.error(`The workspace engine could not be reached (${cause}), so this server holds the index itself.`);
     return undefined;
   }
 

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import { systemCodeOf } from '@shared/errors';
 import { connectPeer, type Peer } from '@/platform/processes/rpc';
 import { type Control, type Membership, portOf } from './protocol';
 import type { Queries } from './queries';
@@ -8,6 +9,8 @@ import { type EngineRecord, thisPlace } from './records';
 const PING_EVERY_MS = 1000;
 /** Counted in pings rather than by the clock, which also runs while the machine sleeps. */
 const MAX_UNANSWERED_PINGS = 6;
+/** Any other failure, such as a sandbox's refusal, is this process's own and no reason to replace the engine. */
+const NOBODY_LISTENS = /^E(NOENT|CONNREFUSED|CONNRESET|NOTSOCK|AGAIN)$/;
 
 type Engine = Control & Membership & Queries;
 
@@ -37,8 +40,13 @@ export class Connection {
   /** Undefined if nothing listens there. The caller must `greet` before anything else. */
   static async open(record: EngineRecord, callbacks: object = {}): Promise<Connection | undefined> {
     const socket = connect(record.address).on('error', () => {});
-    const isOpen = await once(socket, 'connect').then(Boolean, () => false);
-    return isOpen ? new Connection(record, socket.unref(), callbacks) : undefined;
+    try {
+      await once(socket, 'connect');
+    } catch (error) {
+      if (NOBODY_LISTENS.test(systemCodeOf(error) ?? '')) return undefined;
+      throw error;
+    }
+    return new Connection(record, socket.unref(), callbacks);
   }
 
   get isClosed(): boolean {

@@ -39,10 +39,14 @@ async function start(root: string, id: string): Promise<void> {
   child.unref();
 }
 
-/** Undefined if this build has no engine running on `root`. */
-export async function connectToRunning(root: string, callbacks: object): Promise<Connection | undefined> {
+/** Undefined if this build has no engine running on `root`. One that was lost can accept connections for a moment more. */
+export async function connectToRunning(
+  root: string,
+  callbacks: object,
+  lostKey?: string,
+): Promise<Connection | undefined> {
   const record = readRecord(engineId(root));
-  return record && Connection.open(record, callbacks);
+  return record && record.key !== lostKey ? Connection.open(record, callbacks) : undefined;
 }
 
 /** Servers that find no engine take turns, so that the first starts it and the others find it. */
@@ -52,8 +56,7 @@ export async function connectOrStart(
   lostKey?: string,
 ): Promise<Connection | undefined> {
   const id = engineId(root);
-  // One that has been killed can accept connections for a moment more.
-  const connect = async () => (readRecord(id)?.key === lostKey ? undefined : connectToRunning(root, callbacks));
+  const connect = () => connectToRunning(root, callbacks, lostKey);
   async function replace(): Promise<void> {
     const record = readRecord(id);
     if (record) removeRecord(record);

@@ -84,6 +84,16 @@ test('where no engine can start, the server answers by itself', async () => {
   expect([await user.sources('zebra'), enginesOf(box)]).toEqual([['zoo.py'], []]);
 });
 
+test("a server that may not open sockets answers by itself, and leaves the others' engine alone", async () => {
+  const { box, agent, engine } = checkout();
+  await (await agent()).search('cart');
+  const { key } = engine();
+  const refusing = `const net = require('net');
+    net.connect = () => new net.Socket().destroy(Object.assign(new Error('connect EPERM'), { code: 'EPERM' }));`;
+  const confined = await agent('confined', preloading(box, refusing));
+  expect([await confined.sources('architecture'), engine().key]).toEqual([['README.md'], key]);
+});
+
 test('a record that is damaged, or names a process that is no engine, harms nothing', async () => {
   const { box, agent, engine } = checkout();
   const [user, bystander] = [await agent(), await agent()];
