@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { startPanel } from '../../support/panel';
 import { git, writeFiles } from '../../support/sandbox';
@@ -125,6 +126,8 @@ test('a flood of new files pushes no edit off the list, and an answer that may b
   expect([count, files.length, files[0].path, partial]).toEqual([1101, 30, 'src/cart.ts', undefined]);
 
   await save('Flooded');
+  // Files are stamped by a clock that can be a tick behind.
+  await sleep(20);
   writeFiles(root, { 'build/999': 'later', 'src/cart.ts': 'again' });
   const answer = await get();
   expect(changesIn(answer)).toEqual({ 'build/999': 'modified', 'src/cart.ts': 'modified' });
