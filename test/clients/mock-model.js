@@ -68,7 +68,8 @@ function nextCall({ tools = [] }) {
   if (calls.length === 0) return undefined;
   if (!offered.includes('invoke_tool')) {
     // Claude Code loads a server's tools when the model asks for them.
-    const json = JSON.stringify({ query: `select:mcp__deckhand__invoke_tool,mcp__deckhand__${calls[0][0]}` });
+    const names = new Set(['invoke_tool', ...calls.map(([tool]) => tool)]);
+    const json = JSON.stringify({ query: `select:${[...names].map((name) => `mcp__deckhand__${name}`)}` });
     return offered.includes('"ToolSearch"') ? { id: `search_${Date.now()}`, offeredAs: 'ToolSearch', json } : undefined;
   }
   const [tool, input] = calls.shift();

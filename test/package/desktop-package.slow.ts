@@ -65,7 +65,10 @@ test('the archive holds every file that the window and the main process load, an
 
   for (const bundle of ['main.cjs', 'preload.cjs']) {
     const code = readFileSync(join(projectRoot, 'dist', 'desktop', bundle), 'utf8');
-    const required = [...code.matchAll(/\b(?:require|import)\(["'`]([^"'`]+)["'`]\)/g)].map(([, name]) => name);
+    // Ajv has the word in strings of code that it can write out.
+    const required = [...code.matchAll(/(?<!["'`])\b(?:require|import)\(["'`]([^"'`]+)["'`]\)/g)].map(
+      ([, name]) => name,
+    );
     expect(new Set(required.filter((name) => !isBuiltin(name)))).toEqual(new Set(['electron']));
   }
 });
