@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { alias, projectRoot } from './aliases.js';
@@ -12,6 +13,7 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },
-    maxWorkers: '100%',
+    // Many tests wait for a timer or a browser, so one worker more keeps the cores busy.
+    maxWorkers: availableParallelism() + 1,
   },
 });

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { chromium } from 'playwright-core';
-import { connect, forEachRepository, median, note, ours, report, timed } from './harness.js';
+import { connect, execute, forEachRepository, median, note, ours, report, timed } from './harness.js';
 import { installedPackage } from './installed.js';
 import { scratchWorkspace } from './repositories.js';
 
@@ -163,7 +163,8 @@ async function measure(browser, repository) {
   }
   const { page } = panel;
   against('command to a usable Overview', median(starts), 1000, 'ms');
-  // Lets indexing come to an end.
+  // Waits its turn behind the panel's own indexing, which then has a moment to end.
+  execute(ours('handover', 'reindex'), { cwd, env });
   await sleep(6000);
   against('first-load script, gzipped', await gzippedScriptKilobytes(page), 200, 'kB');
   if (process.platform === 'linux') against('idle CPU: core, children and page', await idlePercent(panel), 1, '%');

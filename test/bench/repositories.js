@@ -49,7 +49,7 @@ export function tenfold(source) {
 
 /** The source file whose length is nearest to `lines`. */
 export function sourceOf(cwd, lines) {
-  const counts = execute([rgPath, '-c', '', '-g', '*.{py,js,ts,go,rs,java,cs}', '.'], { cwd });
+  const counts = execute([rgPath, '-c', '', '-g', '*.{py,js,ts,go,rs,java,cs,php}', '-g', '!*.min.js', '.'], { cwd });
   const files = [...counts.matchAll(/^\.\/(.*):(\d+)$/gm)].map(([, path, count]) => ({
     path,
     off: Math.abs(count - lines),

@@ -7,6 +7,14 @@ import { scratchWorkspace, sourceOf, symbolIn } from './repositories.js';
 const listOfNamesakes = (error) =>
   error.message.includes('"ambiguous_symbol"') ? error.message : Promise.reject(error);
 
+/** Asks again for as long as the answer comes from a part of the index. */
+async function whenWhole(ask) {
+  const answer = await ask().catch((error) =>
+    error.message.includes('Indexing is under way') ? error.message : Promise.reject(error),
+  );
+  return answer.includes('Indexing is under way') ? whenWhole(ask) : answer;
+}
+
 async function measure(repository) {
   const options = await scratchWorkspace(repository, 'ask');
   const path = sourceOf(options.cwd, 1000);
@@ -25,7 +33,7 @@ async function measure(repository) {
   report('spawn to initialize', { ours: deckhand.initializeMs, peer: serena?.initializeMs, ...beside });
 
   const finders = [
-    () => intel({ action: 'get_symbol', symbol })().catch(listOfNamesakes),
+    () => whenWhole(intel({ action: 'get_symbol', symbol })).catch(listOfNamesakes),
     theirs('find_symbol', { name_path_pattern: symbol, include_body: true }),
   ];
   // Serena goes first, since it has started to index already.
