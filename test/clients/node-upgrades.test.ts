@@ -27,6 +27,8 @@ function runOn(node: string, box: ReturnType<typeof user>, ...args: string[]) {
 function installNode(folder: string) {
   mkdirSync(join(folder, 'bin'), { recursive: true });
   copyFileSync(process.execPath, join(folder, 'bin/node'));
+  // Homebrew's and conda's Node find their shared libraries from where the program is.
+  link(join(process.execPath, '../../lib'), join(folder, 'lib'));
   return join(folder, 'bin/node');
 }
 
