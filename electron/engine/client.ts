@@ -26,7 +26,7 @@ export type Ask = Peer<Queries>['call'];
 /** One user's way to one checkout's engine. It finds or starts the engine, and replaces one that is lost. */
 class EngineLink {
   private connection: Promise<Connection | undefined> | undefined;
-  /** The key of the last engine that was lost. */
+  /** Of the engine that was last joined. Joining again means that it was lost. */
   private lostKey: string | undefined;
   private failedAt = -Infinity;
   private readonly embedders = new Map<string, Embedder>();

@@ -19,14 +19,15 @@ async function statusOf(record: EngineRecord): Promise<EngineStatus[]> {
   const connection = await reach(record);
   if (!connection) return [];
   const { id, root, pid, startedAt, version } = record;
+  const silent = { id, root, pid, startedAt, version, answering: false, clients: [] };
   try {
     const told = await within(
       ANSWER_MS,
       connection.greet().then(() => connection.call('status')),
     );
-    return [{ id, root, pid, startedAt, version, answering: told !== undefined, clients: [], ...told }];
+    return [{ ...silent, answering: told !== undefined, ...told }];
   } catch {
-    return connection.isClosed ? [] : [{ id, root, pid, startedAt, version, answering: false, clients: [] }];
+    return connection.isClosed ? [] : [silent];
   } finally {
     connection.close();
   }

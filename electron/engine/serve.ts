@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:net';
 import type { EngineClient } from '@shared/engine-status';
 import { VERSION } from '@shared/version';
 import { neverParseInThisThread } from '@/code-index/analyse-in-parallel';
 import { followerOf } from '@/code-index/freshness';
 import { hasIndex, indexingProgress, indexStatus } from '@/code-index/index-store';
+import { writeTextAtomically } from '@/platform/files/text-files';
 import { onStopSignal } from '@/platform/processes/children';
 import { generateToken } from '@/platform/secrets/tokens';
 import { newAddress } from './address';
@@ -15,12 +16,6 @@ import { engineId, type EngineRecord, logPath, readRecord, recordPath, removeRec
 const LOOK_EVERY_MS = 3000;
 /** Long enough for a client that restarts, or for the next agent to take over. */
 const LINGER_MS = 90_000;
-
-function publish(record: EngineRecord): void {
-  const draft = `${recordPath(record.id)}.${record.pid}`;
-  writeFileSync(draft, JSON.stringify(record), { mode: 0o600 });
-  renameSync(draft, recordPath(record.id));
-}
 
 /** Runs the engine of the checkout at `root`, and ends the process when nobody needs it or can find it. */
 export async function serveEngine(root: string): Promise<void> {
@@ -75,7 +70,7 @@ export async function serveEngine(root: string): Promise<void> {
   onStopSignal(host.stop);
   await once(createServer((socket) => serveConnection(socket, host)).listen(record.address), 'listening');
   if (process.platform !== 'win32') chmodSync(record.address, 0o600);
-  publish(record);
+  writeTextAtomically(recordPath(record.id), JSON.stringify(record), 0o600);
   setInterval(() => {
     const isUnused = clients.size === 0 && Date.now() - usedAt > LINGER_MS;
     if (isUnused || !isFindable() || !existsSync(root)) host.stop();

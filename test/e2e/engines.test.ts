@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkout } from '../engine/support';
-import { preloading, sourceFiles } from '../faults/support';
+import { checkout, stalledParsing } from '../engine/support';
+import { sourceFiles } from '../faults/support';
 import { connectStdio, newClient } from '../support/mcp';
 import { expectAccessible } from '../support/panel';
 import { isRunning } from '../support/processes';
@@ -51,17 +51,7 @@ test.runIf(onPosix)(
     const { box, root, agent } = checkout();
     const other = writeFiles(join(box.folder, 'barn'), { ...sourceFiles(150), 'zoo.js': 'function feedZebra() {}\n' });
     git(other, 'init');
-    const gate = join(writeFiles(box.folder, { gate: '' }), 'gate');
-    // The parsing thread stops at the last file for as long as the gate is there.
-    const env = preloading(
-      box,
-      `const fs = require('fs'), read = fs.readFileSync;
-       if (!require('worker_threads').isMainThread) fs.readFileSync = (path, ...rest) => {
-         while (String(path).endsWith('zoo.js') && fs.existsSync(${JSON.stringify(gate)}))
-           Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
-         return read(path, ...rest);
-       };`,
-    );
+    const { gate, env } = stalledParsing(box);
     const { panel, page, button } = await openScreen(context, box, root, 'Servers');
     await (await agent()).search('cart');
     const visitor = await connectStdio(box, ['deckhand', 'serve'], { cwd: other, env, client: newClient('codex') });

@@ -5,10 +5,7 @@ import { preloading } from '../faults/support';
 import { isRunning } from '../support/processes';
 import { type Sandbox, writeFiles } from '../support/sandbox';
 import { onPosix } from '../support/systems';
-import { checkout, engineControl, enginesOf } from './support';
-
-const inEngine = (box: Sandbox, script: string) =>
-  preloading(box, `if (/engine.cjs$/.test(process.argv[1]) && require('worker_threads').isMainThread) { ${script} }`);
+import { checkout, engineControl, enginesOf, inEngine } from './support';
 
 /** Makes the engine run `fault` when a query with the word `poison` reaches it. */
 const onPoison = (box: Sandbox, fault: string) =>

@@ -1,24 +1,14 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { preloading, sourceFiles } from '../faults/support';
+import { sourceFiles } from '../faults/support';
 import { writeFiles } from '../support/sandbox';
-import { checkout, engineControl } from './support';
+import { checkout, engineControl, inEngine, stalledParsing } from './support';
 
 test('a first index that takes long is searched as far as it has come, and each answer says so', async () => {
   const { box, root, agent } = checkout({ ...sourceFiles(250), 'zoo.js': 'function feedZebra() {}\n' });
   await box.run(['deckhand', 'workspace', 'add', root, '--access', 'full']);
-  const gate = join(writeFiles(box.folder, { gate: '' }), 'gate');
-  // The parsing thread stops at the last file for as long as the gate is there.
-  const env = preloading(
-    box,
-    `const fs = require('fs'), read = fs.readFileSync;
-     if (!require('worker_threads').isMainThread) fs.readFileSync = (path, ...rest) => {
-       while (String(path).endsWith('zoo.js') && fs.existsSync(${JSON.stringify(gate)}))
-         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
-       return read(path, ...rest);
-     };`,
-  );
+  const { gate, env } = stalledParsing(box);
   const user = await agent('one', env);
   const indexing = { done: 200, total: 251 };
   const partial = { ok: true, partial: true, indexing, note: expect.stringContaining('200 of 251 files') };
@@ -60,10 +50,10 @@ test.for([
   const { box, agent } = checkout(sourceFiles(60));
   const [begun, gate] = [join(box.folder, 'begun'), join(writeFiles(box.folder, { gate: '' }), 'gate')];
   // While the gate is there, each file's symbols take the engine half a second to read.
-  const env = preloading(
+  const env = inEngine(
     box,
     `const fs = require('fs'), parse = JSON.parse;
-     if (/engine.cjs$/.test(process.argv[1]) && require('worker_threads').isMainThread) JSON.parse = (text, ...rest) => {
+     JSON.parse = (text, ...rest) => {
        if (String(text).startsWith('[{') && fs.existsSync(${JSON.stringify(gate)})) {
          fs.writeFileSync(${JSON.stringify(begun)}, '');
          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);

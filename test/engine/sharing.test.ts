@@ -5,20 +5,16 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { projectRoot } from '../../build/aliases.js';
-import { preloading, serveOverHttp } from '../faults/support';
+import { serveOverHttp } from '../faults/support';
 import { connectEntry, connectHttp, newClient } from '../support/mcp';
 import { git, SAMPLE_FILES, sandbox, writeFiles } from '../support/sandbox';
 import { onLinux, onPosix } from '../support/systems';
-import { checkout, engineControl, enginesOf } from './support';
+import { checkout, engineControl, enginesOf, inEngine } from './support';
 
 test('ten servers that search at once start one engine, and nothing else starts any', async () => {
   const { box, agent } = checkout();
   const starts = join(box.folder, 'starts');
-  const note = `require('fs').appendFileSync(${JSON.stringify(starts)}, 'x')`;
-  const env = preloading(
-    box,
-    `if (/engine.cjs$/.test(process.argv[1]) && require('worker_threads').isMainThread) ${note};`,
-  );
+  const env = inEngine(box, `require('fs').appendFileSync(${JSON.stringify(starts)}, 'x');`);
   const agents = await Promise.all(Array.from({ length: 10 }, (_, n) => agent(`agent-${n}`, env)));
   await agents[0].invoke('read_files', { paths: ['README.md'] });
   await agents[0].invoke('code_intel', { action: 'outline', file_path: 'src/cart.ts' });
