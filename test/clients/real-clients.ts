@@ -1,26 +1,49 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, existsSync, rmSync } from 'node:fs';
+import { machine } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { TestContext } from 'vitest';
+import type { PlanStep } from '@shared/sessions';
 import { type Sandbox, writeFiles } from '../support/sandbox';
 import { needClient, needNoNetwork } from '../support/system-parts';
+import { type Call, OWN_TOOLS } from './own-tools';
 import { read } from './support';
 
 const MOCK = 'http://127.0.0.1:8123';
+const GEMINI = ['-m', 'gemini-2.5-flash', '--allowed-mcp-server-names', 'deckhand'];
 const target = `${process.platform}-${process.arch}`;
 
-type Call = [tool: string, input: object];
+/** One thing that the model does, after it has said `say`. Words alone end the turn. Paths are from the root. */
+export interface Step {
+  say?: string;
+  shell?: string;
+  /** With `shell`: the client is killed when the command has done its work, but before it exits. */
+  killed?: boolean;
+  write?: [path: string, content: string];
+  edit?: [path: string, line: string, replacement: string];
+  plan?: PlanStep[];
+  deckhand?: Call;
+  /** Any other tool of the client's. */
+  own?: Call;
+  /** In place of a reply: a SIGKILL, the 429 of a usage limit, or one 429 that passes. */
+  fault?: 'kill' | 'limit' | 'busy';
+}
 
 interface Recipe {
   program: string;
   /** Trust and model settings, which belong in test homes only. */
   files(root: string): Record<string, string>;
   env: Record<string, string>;
+  /** What comes before the prompt. */
   prompt: string[];
+  /** The same, to go on with the latest session. */
+  resume: string[];
   /** Arguments that stand in for a user who allows the call when the client asks. */
   allow: string[];
+  /** Arguments that offer and allow the client's own tools too. */
+  allowOwn: string[];
 }
 
 /** How to make each real client send one prompt to the mock model, with no account. */
@@ -35,19 +58,25 @@ export const RECIPES: Record<string, Recipe> = {
       ANTHROPIC_API_KEY: 'dummy',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_MCP_STARTUP_WAIT_MS: '30000',
+      CLAUDE_CODE_ENABLE_TODO_TOOLS: '1',
     },
-    prompt: ['-p', 'hi'],
+    prompt: ['-p'],
+    resume: ['--continue', '-p'],
     allow: ['--allowedTools', 'mcp__deckhand'],
+    allowOwn: ['--allowedTools', 'Bash', 'Edit', 'Write'],
   },
   codex: {
-    program: '@openai/codex/bin/codex.js',
+    // Not its launcher, which the client would outlive in a kill.
+    program: `@openai/codex-${target}/vendor/${machine()}-unknown-linux-musl/bin/codex`,
     // On a busy machine, its first request would not wait for the server to start.
     files: () => ({
       '.codex/config.toml': `mcp_optional_startup_grace_ms = 30000\nmodel = "mock"\nmodel_provider = "mock"\n\n[model_providers.mock]\nname = "mock"\nbase_url = "${MOCK}/v1"\nwire_api = "responses"\n`,
     }),
     env: {},
-    prompt: ['exec', 'hi'],
+    prompt: ['exec'],
+    resume: ['exec', 'resume', '--last'],
     allow: ['-c', 'mcp_servers.deckhand.default_tools_approval_mode="approve"'],
+    allowOwn: ['-c', 'sandbox_mode="workspace-write"', '-c', 'tools.update_plan.enabled=true', '-m', 'gpt-5.5'],
   },
   'gemini-cli': {
     program: '@google/gemini-cli/bundle/gemini.js',
@@ -55,15 +84,19 @@ export const RECIPES: Record<string, Recipe> = {
       '.gemini/settings.json': JSON.stringify({ security: { auth: { selectedType: 'gemini-api-key' } } }, null, 2),
     }),
     env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', GOOGLE_GEMINI_BASE_URL: MOCK, GEMINI_API_KEY: 'dummy' },
-    prompt: ['-m', 'gemini-2.5-flash', '--allowed-mcp-server-names', 'deckhand', '-p', 'hi'],
+    prompt: [...GEMINI, '-p'],
+    resume: [...GEMINI, '--resume', 'latest', '-p'],
     allow: ['--yolo'],
+    allowOwn: [],
   },
   'copilot-cli': {
     program: `@github/copilot-${target}/copilot`,
     files: () => ({}),
     env: { COPILOT_OFFLINE: 'true', COPILOT_PROVIDER_BASE_URL: `${MOCK}/v1`, COPILOT_MODEL: 'mock' },
-    prompt: ['-p', 'hi'],
+    prompt: ['-p'],
+    resume: ['--continue', '-p'],
     allow: ['--allow-tool', 'deckhand'],
+    allowOwn: ['--allow-all-tools'],
   },
   opencode: {
     program: `opencode-${target}/bin/opencode`,
@@ -73,8 +106,10 @@ export const RECIPES: Record<string, Recipe> = {
       }),
     }),
     env: { OPENCODE_DISABLE_MODELS_FETCH: '1' },
-    prompt: ['run', '--title', 'test', '-m', 'mock/m', 'hi'],
+    prompt: ['run', '--title', 'test', '-m', 'mock/m'],
+    resume: ['run', '--continue', '-m', 'mock/m'],
     allow: [],
+    allowOwn: [],
   },
 };
 
@@ -87,24 +122,54 @@ export function realClient(context: TestContext, box: Sandbox, id: string, root:
   const env = { HOME: box.home, PATH: '/usr/bin:/bin', ...recipe.env };
   writeFiles(box.home, recipe.files(root));
 
+  /** The mock model's replies for one step. */
+  function repliesOf({ say, shell, killed, write, edit, plan, deckhand, own, fault }: Step) {
+    const tools = OWN_TOOLS[id];
+    const killWhen = killed ? join(box.folder, 'running') : undefined;
+    const wait = killWhen ? `; sh -c 'touch ${killWhen}; while [ -e ${killWhen} ]; do sleep 0.1; done'` : '';
+    const calls = [
+      ...(shell ? tools.shell(shell + wait) : []),
+      ...(write ? tools.write(join(root, write[0]), write[1]) : []),
+      ...(edit ? tools.edit(join(root, edit[0]), edit[1], edit[2]) : []),
+      ...(plan ? tools.plan(plan) : []),
+      ...(own ? [own] : []),
+      ...(deckhand ? [deckhand] : []),
+    ];
+    const [first, ...rest] = calls.map((call) => ({ tool: call[0], input: call[1], ours: call === deckhand }));
+    return [{ ...first, say, fault, killWhen }, ...rest];
+  }
+
   /**
    * The bodies of the model requests that one prompt causes. `wrapper` runs around the client, in its namespace.
-   * The model makes `calls`, one after another.
+   * The model takes `steps`, which are all allowed, or makes `calls` of Deckhand's tools, one after another.
    */
-  async function prompt({ wrapper = [] as string[], variables = {}, calls = [] as Call[], allowed = false } = {}) {
+  async function prompt({
+    text = 'hi',
+    resume = false,
+    wrapper = [] as string[],
+    variables = {},
+    steps = [] as Step[],
+    calls = [] as Call[],
+    allowed = false,
+  } = {}) {
     const log = join(box.folder, `${id}-requests.jsonl`);
     rmSync(log, { force: true });
-    const mock = [process.execPath, join(import.meta.dirname, 'mock-model.js'), log, JSON.stringify(calls)];
+    const replies = [...steps, ...calls.map((deckhand) => ({ deckhand }))].flatMap(repliesOf);
+    const mock = [process.execPath, join(import.meta.dirname, 'mock-model.js'), log, JSON.stringify(replies)];
     const words = [
       ...offlineArguments,
       ...mock,
       ...wrapper,
       ...client,
-      ...recipe.prompt,
-      ...(allowed ? recipe.allow : []),
+      ...(resume ? recipe.resume : recipe.prompt),
+      text,
+      ...(allowed || steps.length > 0 ? recipe.allow : []),
+      ...(steps.length > 0 ? recipe.allowOwn : []),
     ];
+    // Gemini CLI would otherwise do its work in a child, which outlives the kill.
+    const single = steps.some(({ killed, fault }) => killed || fault === 'kill') && { GEMINI_CLI_NO_RELAUNCH: 'true' };
     const output = await new Promise((resolve) => {
-      const options = { cwd: root, env: { ...env, ...variables }, signal: context.signal };
+      const options = { cwd: root, env: { ...env, ...single, ...variables }, signal: context.signal };
       execFile(offline, words, options, (_, stdout, stderr) => resolve(stdout + stderr)).stdin!.end();
     });
     if (!existsSync(log)) throw new Error(`${id} sent no model request: ${output}`);
