@@ -3,13 +3,13 @@ import type { ChangeTopic } from '@shared/contract/topics';
 import { enginesFolder } from '@/engine/running-engines';
 import { sweepAbandonedCalls } from '@/history/calls/activity';
 import { activityDatabase } from '@/history/calls/database';
+import { memoryDatabase } from '@/history/handoffs/database';
 import { dataPath } from '@/platform/files/paths';
 import { watchable } from '@/platform/files/windows-files';
 import { type Database, sql } from '@/platform/storage/sqlite';
 import { approvalsDatabase } from '@/servers/host/approvals/database';
 import { listPendingApprovals } from '@/servers/host/approvals/inbox';
 import { jobsDatabase } from '@/servers/host/jobs/job-store';
-import { memoryDatabase } from '@/servers/memory/store';
 import { jobsInFlight } from './jobs/handlers.child';
 
 const POLL_MS = 140;

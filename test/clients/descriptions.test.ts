@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { canonicalAgent } from '@shared/agent-names';
 import { CLIENTS } from '@/clients/catalog';
 import { hasGuardedName } from '@/servers/coder/changes/guarded-names';
-import { canonicalAgent } from '@/servers/memory/agent-names';
 
 test("a client's configs and hooks in a project are guarded", () => {
   const files = CLIENTS.flatMap(({ project }) => [

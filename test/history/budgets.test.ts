@@ -6,13 +6,15 @@ import { activityDatabase } from '@/history/calls/database';
 import { pageOfCalls } from '@/history/calls/queries';
 import { changesDatabase } from '@/history/changes/database';
 import { beginChange, finishChange, forgetChange, stepsOf } from '@/history/changes/journal';
-import { hashOf, storedHashes, writeObject } from '@/history/changes/object-files';
 import { tidyHistory } from '@/history/upkeep';
 import { addWorkspace } from '@/platform/config/workspaces';
 import { dataPath } from '@/platform/files/paths';
+import { hashOf, LooseObjects } from '@/platform/git/loose-objects';
 import { preloading } from '../faults/support';
 import { coder } from '../servers/coder/commands/coder';
 import { sandbox, writeFiles } from '../support/sandbox';
+
+const objects = () => new LooseObjects(dataPath('contents'));
 
 const MIB = 1024 * 1024;
 const large = (text: string) => Buffer.from(text.padEnd(70_000));
@@ -73,7 +75,13 @@ test('folders that have gone share one budget, but an added workspace keeps its 
   tidyHistory();
   for (const ids of [edits, deletions]) expect(ids.map(isKept)).toEqual([true, true, false, true]);
   expect(roots.map(callsIn)).toEqual([60_000, 60_000, 40_000, 60_000]);
-  expect(roots.map((root) => storedHashes().includes(hashOf(large(root))))).toEqual([true, true, false, true]);
+  expect(
+    roots.map((root) =>
+      objects()
+        .hashes()
+        .includes(hashOf(large(root))),
+    ),
+  ).toEqual([true, true, false, true]);
 });
 
 test('without any further edit, old changes go, and so do stray contents and the free space of the journal', () => {
@@ -82,11 +90,11 @@ test('without any further edit, old changes go, and so do stray contents and the
   changesDatabase()
     .prepare('UPDATE steps SET before_bytes = zeroblob(?) WHERE change_id = ?')
     .run(8 * MIB, ids[0]);
-  writeObject(hashOf(large('stray')), large('stray'));
+  objects().write(hashOf(large('stray')), large('stray'));
   vi.setSystemTime(Date.now() + 31 * 24 * 60 * 60 * 1000);
   tidyHistory();
   vi.useRealTimers();
-  expect([ids.map(isKept), storedHashes()]).toEqual([[false, false, true], [hashOf(large(root))]]);
+  expect([ids.map(isKept), objects().hashes()]).toEqual([[false, false, true], [hashOf(large(root))]]);
   expect(statSync(dataPath('changes.db')).size).toBeLessThan(MIB);
 });
 

@@ -1,6 +1,6 @@
+import { NO_HEAD, readHead } from '@/platform/git/head';
 import { brief } from '@/servers/memory/briefing';
 import type { Place } from '@/servers/memory/checkout';
-import { NO_HEAD, readHead } from '@/servers/memory/git-state';
 import { briefingText } from '@/servers/memory/handoff-text';
 import { fingerprintOf } from '@/servers/memory/working-tree';
 import { Conversation } from './conversation';

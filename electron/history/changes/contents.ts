@@ -1,7 +1,8 @@
 import { messageOf } from '@shared/errors';
+import { dataPath } from '@/platform/files/paths';
+import { hashOf, LooseObjects } from '@/platform/git/loose-objects';
 import { sql } from '@/platform/storage/sqlite';
 import { changesDatabase } from './database';
-import { deleteObject, hashOf, isWhole, readObject, storedHashes, writeObject } from './object-files';
 
 // Files are written and deleted only inside a write transaction, so no process deletes one that another is taking up.
 // A file comes before its first use is committed, and goes after the end of its last, so a kill can only leave one over.
@@ -11,6 +12,9 @@ const MAX_SMALL_BYTES = 64 * 1024;
 /** Keeps each turn short for the processes that wait to write. */
 const DELETED_AT_ONCE = 500;
 
+/** Not compressed, which would take longer than all the rest of an edit. */
+const objects = (): LooseObjects => new LooseObjects(dataPath('contents'));
+
 /** Stores `bytes` unless they are there, and counts a use. Call it in the transaction that stores the hash. */
 export function keepContent(bytes: Buffer): string {
   const hash = hashOf(bytes);
@@ -19,9 +23,9 @@ export function keepContent(bytes: Buffer): string {
   const uses = sql<number>(changesDatabase(), count).pluck().get(hash);
   if (bytes.length <= MAX_SMALL_BYTES) {
     sql(changesDatabase(), 'INSERT OR IGNORE INTO small_contents (hash, bytes) VALUES (?, ?)').run(hash, bytes);
-  } else if (uses === 1 || !isWhole(hash, bytes)) {
-    // A file that nothing used may be half of a killed process's.
-    writeObject(hash, bytes);
+  } else if (uses === 1 || objects().sizeOf(hash) <= bytes.length) {
+    // A file that nothing used may be what a power cut left.
+    objects().write(hash, bytes);
   }
   return hash;
 }
@@ -29,7 +33,7 @@ export function keepContent(bytes: Buffer): string {
 /** Undefined if it is missing or damaged. */
 export function readContent(hash: string): Buffer | undefined {
   const small = sql<Buffer>(changesDatabase(), 'SELECT bytes FROM small_contents WHERE hash = ?').pluck().get(hash);
-  const bytes = small ?? readObject(hash);
+  const bytes = small ?? objects().read(hash);
   return bytes && hashOf(bytes) === hash ? bytes : undefined;
 }
 
@@ -42,7 +46,7 @@ function deleteUnlessUsed(hashes: string[]): void {
   database.pragma('secure_delete = ON');
   try {
     for (const hash of hashes.filter((each) => !isUsed(each))) {
-      deleteObject(hash);
+      objects().delete(hash);
       sql(database, 'DELETE FROM small_contents WHERE hash = ?').run(hash);
       sql(database, 'DELETE FROM contents WHERE hash = ?').run(hash);
     }
@@ -69,5 +73,9 @@ export function deleteUnusedContents(): void {
 
 /** Looks at every file, for those of a killed process, a failed write or a lost database. */
 export function deleteStrayContents(): void {
-  deleteAmong(() => storedHashes().filter((hash) => !isUsed(hash)));
+  deleteAmong(() =>
+    objects()
+      .hashes()
+      .filter((hash) => !isUsed(hash)),
+  );
 }

@@ -1,6 +1,6 @@
+import { PERSON } from '@shared/agent-names';
 import type { Handlers } from '@shared/contract/channel';
 import type { memoryChannels } from '@shared/contract/memory';
-import { PERSON } from '@/servers/memory/agent-names';
 import { briefWithoutFiles } from '@/servers/memory/briefing';
 import { findHandoff } from '@/servers/memory/store';
 import { requireHandoff } from '@/servers/memory/timeline';

@@ -3,8 +3,8 @@ import { DeckhandError } from '@shared/errors';
 import type { Project } from '@shared/memory';
 import { readSettings } from '@/platform/config/settings';
 import { requireWorkspace } from '@/platform/config/workspaces';
+import { type Head, NO_HEAD, readHead } from '@/platform/git/head';
 import { type Checkout, identify, locate } from '@/servers/memory/checkout';
-import { type Head, NO_HEAD, readHead } from '@/servers/memory/git-state';
 import { listProjects, localRoot, requireProject } from '@/servers/memory/projects';
 import { newestHandoff } from '@/servers/memory/store';
 

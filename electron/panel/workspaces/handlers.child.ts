@@ -3,10 +3,10 @@ import type { Handlers } from '@shared/contract/channel';
 import type { workspaceStoreChannels } from '@shared/contract/workspaces';
 import { indexStatus } from '@/code-index/index-store';
 import { requireWorkspace } from '@/platform/config/workspaces';
+import { readHead } from '@/platform/git/head';
 import { forgetSource, sweepDerivedData } from '@/servers/host/derived-data';
 import { brief } from '@/servers/memory/briefing';
 import { identify, locate } from '@/servers/memory/checkout';
-import { readHead } from '@/servers/memory/git-state';
 import { latestIndexingJob } from '../jobs/handlers.child';
 
 export const workspaceHandlers: Handlers<typeof workspaceStoreChannels> = {

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Briefing, describeChangedSince, describeDrift, type Handoff, listIds } from '@shared/memory';
+import type { Head } from '@/platform/git/head';
 import { changedSince } from './changed-since';
-import { type Head, measureDrift } from './git-state';
+import { measureDrift } from './git-state';
 import { findHandoff, missedBy, newestHandoff, statement } from './store';
 import { readWorkingTree, type WorkingTree } from './working-tree';
 

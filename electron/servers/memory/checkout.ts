@@ -2,6 +2,7 @@ import { basename, isAbsolute } from 'node:path';
 import { DeckhandError, systemCodeOf } from '@shared/errors';
 import type { Project } from '@shared/memory';
 import { expandHome } from '@/platform/files/paths';
+import { type Repository, repositoryAt } from '@/platform/git/repository';
 import { enclosingProject, projectFolder } from '@/platform/project-files/project-roots';
 import { knownCommits } from './git-state';
 import {
@@ -12,7 +13,7 @@ import {
   requireProject,
   selectProjects,
 } from './projects';
-import { type Lineage, type Repository, repositoryAt, traceLineage } from './repository';
+import { type Lineage, traceLineage } from './repository';
 import { statement, writing } from './store';
 
 /** A folder that someone works in. */

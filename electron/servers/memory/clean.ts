@@ -1,7 +1,7 @@
+import { AGENT_NAME, canonicalAgent } from '@shared/agent-names';
 import { DeckhandError } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
 import { type Handoff, TEXT_FIELDS, type TextField } from '@shared/memory';
-import { AGENT_NAME, canonicalAgent } from './agent-names';
 
 const MAX_FIELD_BYTES = 16_384;
 const MAX_CHANGED_FILES = 100;

@@ -1,8 +1,9 @@
 import { messageOf } from '@shared/errors';
+import { memoryDatabase } from '@/history/handoffs/database';
 import type { Database } from '@/platform/storage/sqlite';
 import { refreshContextFiles, removeContextFiles } from './context-file';
 import { type Erasure, erasuresOf, rememberErasures } from './erasures';
-import { type HandoffRow, memoryDatabase, statement, writing } from './store';
+import { type HandoffRow, statement, writing } from './store';
 import { requireHandoff } from './timeline';
 
 // Only the command line and the panel call these. No tool does, so memory is append-only for agents.

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { readHead } from './git-state';
+import { readHead } from '@/platform/git/head';
 import { ABSENT, contentId, type WorkingTree } from './working-tree';
 
 export interface FileState {

@@ -1,17 +1,8 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { pathOfFileUrl } from '@/platform/files/paths';
-import { findGitDirectory } from '@/platform/git/git-folder';
 import { queryGit } from '@/platform/git/read-only-git';
-
-/** One git directory on this machine. All its worktrees are the same repository. */
-export interface Repository {
-  /** Its main checkout, or the git directory if it has none. */
-  folder: string;
-  gitDirectory: string;
-  /** Stays when it is moved within a disk, and differs for a new repository in the same place. */
-  stamp: string;
-}
+import { type Repository, repositoryAt } from '@/platform/git/repository';
 
 export interface Lineage {
   /** A repository, the local one it was cloned from, and so on. */
@@ -30,21 +21,6 @@ export function normalizeRemote(remote: string): string | undefined {
   if (!match) return undefined;
   const [, host, path = ''] = match;
   return `${host}/${path.replace(/^\/+|\/+$/g, '').replace(/\.git$/i, '')}`.toLowerCase();
-}
-
-/** The repository whose checkout, worktree or bare directory is `root`. Found without starting git. */
-export function repositoryAt(root: string): Repository | undefined {
-  const found = findGitDirectory(root);
-  const stats = found && statSync(found.gitDirectory, { bigint: true, throwIfNoEntry: false });
-  if (!stats) return undefined;
-  const { gitDirectory, isWorktree } = found;
-  const isNested = basename(gitDirectory) === '.git';
-  return {
-    folder: isNested ? dirname(gitDirectory) : isWorktree ? gitDirectory : root,
-    gitDirectory,
-    // Inode numbers are reused, so one without a creation time proves nothing.
-    stamp: stats.birthtimeNs ? `${stats.ino}:${stats.birthtimeNs}` : gitDirectory,
-  };
 }
 
 /** Names the git directory, since our git calls do not otherwise look into a bare one. */

@@ -1,6 +1,6 @@
+import { PERSON, UNKNOWN_AGENT } from '@shared/agent-names';
 import { DeckhandError } from '@shared/errors';
 import { type Handoff, listIds, type SaveResult } from '@shared/memory';
-import { PERSON, UNKNOWN_AGENT } from './agent-names';
 import { type Checkout, ensureProject } from './checkout';
 import { cleanContent, cleanPath } from './clean';
 import { refreshContextFiles } from './context-file';

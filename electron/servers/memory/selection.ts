@@ -1,7 +1,7 @@
+import { canonicalAgent } from '@shared/agent-names';
 import { DeckhandError } from '@shared/errors';
 import { TEXT_FIELDS, type TimelineFilter } from '@shared/memory';
 import { isUnspaced, spreadOut } from '@/code-index/words/unspaced';
-import { canonicalAgent } from './agent-names';
 import { statement } from './store';
 
 const MAX_QUERY_WORDS = 32;

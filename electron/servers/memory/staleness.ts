@@ -1,8 +1,9 @@
 import type { ChangedSince, Drift, Handoff } from '@shared/memory';
+import { readHead } from '@/platform/git/head';
+import { repositoryAt } from '@/platform/git/repository';
 import { changedSince } from './changed-since';
-import { measureDrift, readHead } from './git-state';
+import { measureDrift } from './git-state';
 import { isRepositoryOf, localRoot } from './projects';
-import { repositoryAt } from './repository';
 import { findSnapshot } from './snapshots';
 import { requireHandoff } from './timeline';
 import { readWorkingTree, type WorkingTree } from './working-tree';

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findGitDirectory } from '@/platform/git/git-folder';
+import type { Head } from '@/platform/git/head';
 import { queryGit } from '@/platform/git/read-only-git';
 import { checkedOutSubmodules } from '@/platform/git/submodules';
 import { authorOf } from '@/platform/text/seal';
-import type { Head } from './git-state';
 
 export interface WorkingTree extends Head {
   root: string;

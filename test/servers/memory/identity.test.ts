@@ -1,7 +1,8 @@
 import { cpSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { normalizeRemote, repositoryAt, traceLineage } from '../../../electron/servers/memory/repository';
+import { repositoryAt } from '@/platform/git/repository';
+import { normalizeRemote, traceLineage } from '../../../electron/servers/memory/repository';
 import { git, sandbox, writeFiles } from '../../support/sandbox';
 import { memoryUser, summaries } from './support';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { memoryDatabase } from '@/servers/memory/store';
+import { memoryDatabase } from '@/history/handoffs/database';
 import { privateDisk } from '../../faults/support';
 import { sandbox, writeFiles } from '../../support/sandbox';
 import { memoryUser, summaries } from './support';

@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { win32 } from 'node:path';
 import { promisify } from 'node:util';
+import { linuxStatus, readProcessFile } from '@/platform/processes/linux-process';
 
 export interface ProcessRow {
   pid: number;
@@ -12,22 +13,6 @@ export interface ProcessRow {
   startedAt?: number;
   /** POSIX: whether it inherited the mark that was looked for. */
   marked?: boolean;
-}
-
-function readProcessFile(pid: number | string, name: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
-  } catch {
-    // It has just ended, or is another user's.
-    return '';
-  }
-}
-
-function linuxStatus(pid: number): { pid: number; parent: number; group: number; tick: number; alive: boolean } {
-  const stat = readProcessFile(pid, 'stat');
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  const alive = stat !== '' && fields[0] !== 'Z';
-  return { pid, parent: Number(fields[1]), group: Number(fields[2]), tick: Number(fields[19]), alive };
 }
 
 /** Linux: when this process started, on the clock that `listProcesses` compares with. */

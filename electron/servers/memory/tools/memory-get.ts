@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import { NO_HEAD, readHead } from '@/platform/git/head';
 import { defineTool } from '../../host/tool';
 import { brief } from '../briefing';
 import { identify } from '../checkout';
-import { NO_HEAD, readHead } from '../git-state';
 import { DATA_NOTICE, headline } from '../handoff-text';
 import { locateFor, PAUSED_NOTICE, presentHandoff, presentProject, projectPathField, seenIn } from './common';
 

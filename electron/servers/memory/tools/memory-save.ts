@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { AGENT_NAME, UNKNOWN_AGENT } from '@shared/agent-names';
 import { defineTool } from '../../host/tool';
-import { AGENT_NAME, UNKNOWN_AGENT } from '../agent-names';
 import { identify } from '../checkout';
 import { saveHandoff } from '../save';
 import { locateFor, presentProject, projectPathField, seenIn } from './common';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { UNKNOWN_AGENT } from '@shared/agent-names';
 import type { Handoff, Project } from '@shared/memory';
-import { UNKNOWN_AGENT } from '../agent-names';
 import { cleanContent } from '../clean';
 import { checksumOf } from '../erasures';
 

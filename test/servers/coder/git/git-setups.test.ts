@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test, type TestContext, vi } from 'vitest';
+import { readHead } from '@/platform/git/head';
 import { queryGit } from '@/platform/git/read-only-git';
 import { readHistory } from '@/servers/docs/analysis/history';
-import { readHead } from '@/servers/memory/git-state';
 import { projectRoot } from '../../../../build/aliases.js';
 import { git, sandbox, writeFiles } from '../../../support/sandbox';
 import { onPosix } from '../../../support/systems';

@@ -1,4 +1,4 @@
-import { AGENT_ALIASES } from '@shared/known-clients';
+import { AGENT_ALIASES } from './known-clients';
 
 /** A person, saving by hand. */
 export const PERSON = 'cli';
