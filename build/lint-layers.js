@@ -14,8 +14,11 @@ const MAY_USE_SQLITE = [
   /^electron\/panel\/.*\.(child|program)(\.ts)?$/,
 ];
 
+/** Plain data, which the clients' descriptions produce. */
+const SESSION_EVENTS = /^electron\/history\/sessions\/events(\.ts)?$/;
+
 /** @param {string} path */
-const mayUseSqlite = (path) => MAY_USE_SQLITE.some((pattern) => pattern.test(path));
+const mayUseSqlite = (path) => !SESSION_EVENTS.test(path) && MAY_USE_SQLITE.some((pattern) => pattern.test(path));
 
 /** @param {string} path */
 const layerOf = (path) => LAYERS.indexOf(/^electron\/([^/]+)/.exec(path)?.[1] ?? '');

@@ -59,4 +59,13 @@ export const FOLDERS_VARIABLES = ['WORKSPACE_FOLDER_PATHS'];
 
 export const PROGRAM_FOLDERS = ['AnthropicClaude'];
 
-export const CLIENTS_WITH_HOOKS = ['claude-code', 'codex', 'gemini-cli', 'copilot-cli', 'vscode', 'cursor', 'junie'];
+export const CLIENTS_WITH_HOOKS = [
+  'claude-code',
+  'codex',
+  'gemini-cli',
+  'copilot-cli',
+  'vscode',
+  'cursor',
+  'junie',
+  'opencode',
+];

@@ -1,6 +1,7 @@
 import { siteLabel } from '@shared/contract/client-sites';
 import { readSettings } from '@/platform/config/settings';
 import { clientById } from './catalog';
+import { installsHooks } from './common/hooks-description';
 import type { Draft } from './draft';
 import { TOKEN_VARIABLE } from './http-access';
 import type { Plan } from './plan';
@@ -17,11 +18,17 @@ function workspaceNote({ site, install }: Plan): string {
   return `It works on the open project if ${name} names it, else on ${fallback}.`;
 }
 
+const RECORDING =
+  "Its hooks record each session: your requests, the agent's last words and plan, commands and their outcome, and the " +
+  'files changed. In added workspaces they also keep exact copies of the files, so that you can rewind. Secrets in the ' +
+  "record are masked. All of it stays on this machine, for 30 days, and a workspace's settings can switch it off.";
+
 /** What the user should know about a connection, or do next. */
 export function notesFor(plan: Plan): string[] {
   const { site, files, install } = plan;
-  const { advice, tokenAdvice } = clientById(site.id);
+  const { advice, tokenAdvice, hooks } = clientById(site.id);
   const notes = [workspaceNote(plan)];
+  if (install?.choices.hooks && installsHooks(hooks)) notes.push(RECORDING);
   if (install?.choices.transport === 'http') notes.push('HTTP mode must be on for it to connect.');
   if (install?.choices.transport === 'http' && files.some(({ after }) => after.text?.includes(TOKEN_VARIABLE))) {
     notes.push(`Set ${TOKEN_VARIABLE} for it to the output of \`deckhand workspace token DIR\`.`);

@@ -115,7 +115,11 @@ function planConnection(request: ChangeRequest, parts: SiteParts, draft: Draft):
   if (wishes[0]) requireShareable(site, wishes[0], choices, draft);
   const earlier = (installs.get(siteKey(site))?.places ?? []).filter((place) => !isDeepStrictEqual(place, parts.files));
   const places = site.scope === 'project' ? [] : [...earlier, parts.files];
-  return { site, files: changesFor(wishes, draft), install: { site, choices, hasTimeout: true, places } };
+  return {
+    site,
+    files: changesFor(wishes, draft),
+    install: { site, choices, hasTimeout: true, knowsSessions: true, places },
+  };
 }
 
 function planAction(request: ChangeRequest, draft: Draft): Plan {

@@ -66,6 +66,8 @@ export interface Install {
   choices: Choices;
   /** Set once the entry has been given a timeout that suits long calls. */
   hasTimeout?: true;
+  /** Set once it was set up by a version whose hooks record sessions. */
+  knowsSessions?: true;
   /** The user's files as they were at each set-up, since a variable or a new file can move a client on to others. */
   places?: ClientFiles[];
 }

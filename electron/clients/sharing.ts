@@ -1,6 +1,7 @@
 import { siteKey } from '@shared/contract/client-sites';
 import type { Site } from '@shared/contract/clients';
 import { CLIENTS } from './catalog';
+import { installsHooks } from './common/hooks-description';
 import type { Draft } from './draft';
 import type { Part } from './parts/part';
 import type { Install } from './records';
@@ -21,7 +22,7 @@ function partsOf(site: Site, draft: Draft): SiteParts {
 
 /** The other sites that are set up and rely on this very part: by a file that clients share, or by the user's links. */
 export function sharersOf(site: Site, part: Part, draft: Draft): Sharer[] {
-  const unrecorded = CLIENTS.filter(({ hooks }) => hooks?.file)
+  const unrecorded = CLIENTS.filter(({ hooks }) => installsHooks(hooks))
     .map(({ id }): Sharer => ({ site: { id, scope: 'user' } }))
     .filter((other) => !draft.hasRecordOf(other.site));
   const isSame = (theirs: Part | undefined): boolean =>

@@ -6,15 +6,16 @@ import { realFolder } from '@/platform/project-files/project-roots';
 import { clientById } from './catalog';
 import type { ClientDescription, ClientFiles, InstructionsFile } from './common/client-description';
 import { HOOK_EVENTS, type HookEvent } from './common/launch';
-import type { Table } from './editors/editor';
 import { entryPart } from './parts/entry-part';
 import { hookPart } from './parts/hook-part';
 import { instructionsPart } from './parts/instructions-part';
 import { listingPart } from './parts/listing-part';
 import type { Part } from './parts/part';
+import { pluginPart } from './parts/plugin-part';
 import { filesAt, hidingFile, instructionsInUse } from './site-files';
 
-type HookPart = Part<Table> & { event: HookEvent };
+/** A plugin has no `event`: it serves them all. */
+export type HookPart = Part & { event?: HookEvent };
 
 /** Everything that Deckhand may put into a client at one site. */
 export interface SiteParts {
@@ -22,7 +23,7 @@ export interface SiteParts {
   entry: Part;
   /** In a config that the client is giving up. */
   formerEntry: Part | undefined;
-  /** One for each event that the client has. */
+  /** One for each event that the client has, or its plugin. */
   hooks: HookPart[];
   instructions: Part<string> | undefined;
   /** What makes the client load the instructions, where it does not by itself. */
@@ -63,11 +64,10 @@ function confine(parts: SiteParts, root: string): SiteParts {
 }
 
 function hookParts({ id, hooks }: ClientDescription, { hooks: path }: ClientFiles): HookPart[] {
+  if (hooks?.plugin && path) return [pluginPart(id, path)];
   if (!hooks?.file || !path) return [];
   const { file, events } = hooks;
-  return HOOK_EVENTS.flatMap((event) =>
-    events[event] ? { ...hookPart(id, file, path, events[event].name), event } : [],
-  );
+  return HOOK_EVENTS.flatMap((event) => (events[event] ? { ...hookPart(id, file, path, events[event]), event } : []));
 }
 
 function formerEntryPart(client: ClientDescription, { formerConfig }: ClientFiles): Part | undefined {

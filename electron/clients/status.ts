@@ -11,6 +11,7 @@ import { hasBackup } from './backups';
 import { CLIENTS, clientById } from './catalog';
 import { choicesAt, DEFAULT_CHOICES } from './choices';
 import type { ClientDescription } from './common/client-description';
+import { installsHooks } from './common/hooks-description';
 import { isOnPath, thisMachine } from './common/machine';
 import { Draft } from './draft';
 import type { Table } from './editors/editor';
@@ -58,6 +59,12 @@ function entryState(site: Site, parts: SiteParts, choices: Choices, wanted: unkn
   return needsRepair('CLIENT_OUTDATED', 'Its entry lacks the timeout that keeps long commands from being cut off.');
 }
 
+/** Earlier versions installed a start and a stop hook at most. */
+function predatesSessions(site: Site, { hooks }: SiteParts, draft: Draft): boolean {
+  const added = hooks.filter(({ event }) => event !== 'session-start' && event !== 'stop');
+  return !installs.get(siteKey(site))?.knowsSessions && added.every((part) => draft.read(part) === undefined);
+}
+
 function stateOf(site: Site, parts: SiteParts, choices: Choices, draft: Draft): State {
   const { workspace, transport } = choices;
   if (workspace && !(transport === 'http' ? isAdded(workspace) : existsSync(workspace))) {
@@ -74,6 +81,9 @@ function stateOf(site: Site, parts: SiteParts, choices: Choices, draft: Draft): 
       ([each, value]) => (value !== undefined || each.key === 'hooks') && !isDeepStrictEqual(draft.read(each), value),
     ) ?? [];
   if (!part) return { state: 'configured' };
+  if (part.key === 'hooks' && predatesSessions(site, parts, draft)) {
+    return needsRepair('CLIENT_OUTDATED', `${part.path} lacks the hooks that record sessions and checkpoints.`);
+  }
   const message =
     part.key === 'hooks'
       ? `Deckhand's hook in ${part.path} has ${draft.read(part) === undefined ? 'gone' : 'changed'}.`
@@ -105,7 +115,7 @@ export function clientStatus(site: Site, draft = new Draft()): ClientStatus {
     offers: {
       scopes: scopesOf(client),
       http: client.http !== undefined,
-      hooks: client.hooks?.file !== undefined,
+      hooks: installsHooks(client.hooks),
       instructions: false,
     },
     canUndo: hasBackup(site),

@@ -2,11 +2,7 @@ import { siteKey } from '@shared/contract/client-sites';
 import type { Choices, Site } from '@shared/contract/clients';
 import { clientById } from './catalog';
 import { entryAt } from './choices';
-import type { HookFile } from './common/hooks-description';
-import { type HookEvent, hookLaunch } from './common/launch';
-import { commandLine } from './common/quoting';
 import type { Draft } from './draft';
-import type { Table } from './editors/editor';
 import { wantedEntry } from './entries';
 import type { Wish } from './file-edits';
 import { INSTRUCTIONS } from './parts/instructions-part';
@@ -14,15 +10,7 @@ import type { Part } from './parts/part';
 import { installs } from './records';
 import { sharersOf } from './sharing';
 import { allParts, type SiteParts } from './sites';
-
-/** The user's changes to our handler stay, apart from its command. */
-function wantedHandler(site: Site, file: HookFile, event: HookEvent, existing: Table | undefined): Table {
-  const shell = process.platform === 'win32' ? 'powershell' : 'sh';
-  const line = commandLine(hookLaunch(site.id, event), shell);
-  const handler = file.handler(line, shell);
-  const command = Object.entries(handler).filter(([, value]) => value === line);
-  return site.scope === 'project' ? handler : { ...handler, ...existing, ...Object.fromEntries(command) };
-}
+import { wantedHook } from './wanted-hooks';
 
 const removals = (parts: (Part | undefined)[]): Wish[] => parts.flatMap((part) => (part ? [[part, undefined]] : []));
 
@@ -33,11 +21,9 @@ function setUpWishes(site: Site, parts: SiteParts, choices: Choices, draft: Draf
     [parts.entry, wantedEntry(client, site, choices, entryAt(parts, draft), hasTimeout)],
     ...removals([parts.formerEntry]),
   ];
-  // The hooks ask for `memory_save`, which a client without that server could not call.
-  const hooks = choices.hooks && choices.servers.includes('memory') ? client.hooks?.file : undefined;
   for (const part of parts.hooks)
-    wishes.push([part, hooks && wantedHandler(site, hooks, part.event, draft.read(part))]);
-  if (!hooks) wishes.push(...removals(parts.unused.hooks));
+    wishes.push([part, choices.hooks ? wantedHook(site, choices, part, draft.read(part)) : undefined]);
+  if (!choices.hooks) wishes.push(...removals(parts.unused.hooks));
   if (!choices.instructions)
     return [...wishes, ...removals([parts.instructions, parts.listing, ...parts.unused.instructions])];
   // They are the user's to reword.

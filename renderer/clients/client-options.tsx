@@ -29,8 +29,8 @@ export function ClientOptions({ clients, workspaces, project, shown, onPick }: C
   return (
     <div className="client-options stack">
       <div className="switches row wrap">
-        {clients.some(({ offers }) => offers.hooks) && shown.servers.includes('memory') && (
-          <Switch label="Memory hooks" checked={shown.hooks} onChange={(hooks) => onPick({ hooks })} />
+        {clients.some(({ offers }) => offers.hooks) && (
+          <Switch label="Hooks for sessions and memory" checked={shown.hooks} onChange={(hooks) => onPick({ hooks })} />
         )}
         {clients.some(({ offers }) => offers.instructions) && (
           <Switch

@@ -43,7 +43,7 @@ test.runIf(onLinux)('connect all, change options, repair, undo and disconnect al
     await row(name).getByText('Connected: 11 tools').waitFor();
 
   await press('Options', row('Claude Code'));
-  await dialog.getByRole('switch', { name: 'Memory hooks' }).click();
+  await dialog.getByRole('switch', { name: 'Hooks for sessions and memory' }).click();
   await dialog.getByText('More options').click();
   await dialog.getByLabel('docs').uncheck();
   await dialog.getByText('"coder,memory"').waitFor();

@@ -328,8 +328,10 @@ test.runIf(onLinux)("an entry names the data folder, so that a client's own XDG_
 });
 
 test("Claude Code's hooks on Windows name their shell", () => {
-  expect(clientById('claude-code').hooks!.file!.handler('line', 'powershell')).toMatchObject({ shell: 'powershell' });
-  expect(clientById('claude-code').hooks!.file!.handler('line', 'sh')).not.toHaveProperty('shell');
+  expect(clientById('claude-code').hooks!.file!.handler('line', 20, 'powershell')).toMatchObject({
+    shell: 'powershell',
+  });
+  expect(clientById('claude-code').hooks!.file!.handler('line', 20, 'sh')).not.toHaveProperty('shell');
 });
 
 test('Cline starts the server in no project, and an entry that it has nested is still ours', async () => {

@@ -21,7 +21,18 @@ export interface ServeChoices {
   extraEnv: Record<string, string>;
 }
 
-export const HOOK_EVENTS = ['session-start', 'stop'] as const;
+export const HOOK_EVENTS = [
+  'session-start',
+  'prompt',
+  'before-tool',
+  'after-tool',
+  'tool-failed',
+  'question',
+  'progress',
+  'stop',
+  'stop-failed',
+  'session-end',
+] as const;
 export type HookEvent = (typeof HOOK_EVENTS)[number];
 
 /** Clients pass on few variables and no useful PATH, so the command needs neither. */
@@ -54,15 +65,16 @@ export function serveChoicesOf({ args, env = {} }: Launch): ServeChoices {
   return { servers: servers.length > 0 ? servers : SERVER_NAMES, root: take('--root'), extraArgs, extraEnv };
 }
 
-export function hookLaunch(clientId: string, event: HookEvent): Launch {
-  return deckhand('hook', clientId, event);
+/** Makes a hook neither brief nor remind. */
+export const RECORD_ONLY = '--record-only';
+
+export function hookLaunch(clientId: string, ...words: string[]): Launch {
+  return deckhand('hook', clientId, ...words);
 }
 
-/** Whether a command line is a hook of any Deckhand installation. */
-export function isHookCommand(line: unknown, clientId: string): boolean {
-  return (
-    typeof line === 'string' && new RegExp(`deckhand.* hook ${clientId} (${HOOK_EVENTS.join('|')})$`, 'i').test(line)
-  );
+/** Finds, in a command line or in a whole file, the hook of any Deckhand installation. */
+export function hookPattern(clientId: string, events: readonly HookEvent[] = HOOK_EVENTS): RegExp {
+  return new RegExp(`deckhand.* hook ${clientId} (${events.join('|')})( ${RECORD_ONLY})?(; .*exit 0)?($|")`, 'i');
 }
 
 export function headersLaunch(root: string): Launch {

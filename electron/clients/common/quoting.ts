@@ -15,7 +15,7 @@ const quoteForCmd: Quote = (word) =>
     .join('^%');
 
 const quoteAll = (words: string[], quote: Quote): string[] =>
-  words.map((word) => (/^[a-z][a-z-]*$/.test(word) ? word : quote(word)));
+  words.map((word) => (/^(--)?[a-z][a-z-]*$/.test(word) ? word : quote(word)));
 
 /**
  * Cursor puts the line at the end of a pipeline, with or without a `&` before it. So it must be one command that starts
@@ -37,4 +37,14 @@ export function commandLine(launch: Launch, shell: Shell): string {
   );
   // `cmd /c` strips the outer quotes of a line that starts with one, so no line does.
   return assignments.join('') + (shell === 'cmd' ? '@' : '') + [quote(command), ...quoteAll(args, quote)].join(' ');
+}
+
+/**
+ * A line that succeeds whatever becomes of `launch`, since clients take a hook's failure for a refusal.
+ * Outside PowerShell it stays one command: Cursor appends its input to the line, and Codex may hand it to fish.
+ */
+export function unfailingLine(launch: Launch, shell: 'sh' | 'powershell'): string {
+  if (shell === 'powershell') return `${commandLine(launch, shell)}; trap { exit 0 }; exit 0`;
+  const args = ['-c', '"$@" || echo {}', 'sh', launch.command, ...launch.args];
+  return commandLine({ ...launch, command: '/bin/sh', args }, shell);
 }

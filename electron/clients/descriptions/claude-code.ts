@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
+import { claudeCodeHooks } from '../client-hooks/claude-code';
 import { type ClientDescription, typedStdio } from '../common/client-description';
-import { commandHandler, USUAL_EVENTS } from '../common/hooks-description';
 import { joinOn, type Machine, movableFolder } from '../common/machine';
 
 const inClaude = movableFolder('CLAUDE_CONFIG_DIR', '.claude');
@@ -37,15 +37,6 @@ export const claudeCode: ClientDescription = {
   toolTimeout: { key: 'timeout', unit: 'milliseconds' },
   stdio: typedStdio,
   http: ({ url, headersCommand }) => ({ type: 'http', url, headersHelper: headersCommand }),
-  hooks: {
-    file: {
-      format: 'json',
-      grouped: true,
-      // On Windows the default is Git Bash if that is installed, while editors that share this file use PowerShell.
-      handler: (command, shell) => ({ ...commandHandler(command), ...(shell === 'powershell' && { shell }) }),
-    },
-    events: USUAL_EVENTS,
-    handoffName: 'claude',
-  },
+  hooks: claudeCodeHooks,
   advice: 'Start a new Claude Code session to use it.',
 };

@@ -1,5 +1,5 @@
+import { codexHooks } from '../client-hooks/codex';
 import { type ClientDescription, plainStdio } from '../common/client-description';
-import { commandHandler, USUAL_EVENTS } from '../common/hooks-description';
 import { movableFolder } from '../common/machine';
 
 const inCodex = movableFolder('CODEX_HOME', '.codex');
@@ -29,13 +29,6 @@ export const codex: ClientDescription = {
   toolTimeout: { key: 'tool_timeout_sec', unit: 'seconds' },
   stdio: plainStdio,
   http: ({ url, headersCommand }) => ({ url, http_headers_helper: headersCommand }),
-  hooks: {
-    file: {
-      format: 'json',
-      grouped: true,
-      handler: commandHandler,
-    },
-    events: USUAL_EVENTS,
-  },
+  hooks: codexHooks,
   advice: 'Start a new Codex session. It skips new hooks until you approve them with /hooks.',
 };

@@ -1,9 +1,6 @@
 import { join } from 'node:path';
+import { copilotCliHooks, inCopilot } from '../client-hooks/copilot-cli';
 import { bearer, type ClientDescription, type InstructionsFile, typedStdio } from '../common/client-description';
-import { HOOK_TIMEOUT_SECONDS, USUAL_EVENTS } from '../common/hooks-description';
-import { movableFolder } from '../common/machine';
-
-export const inCopilot = movableFolder('COPILOT_HOME', '.copilot');
 
 export function copilotInstructions(folder: string): InstructionsFile {
   return { path: join(folder, 'instructions', 'deckhand.instructions.md'), frontMatter: "applyTo: '**'" };
@@ -39,28 +36,6 @@ export const copilotCli: ClientDescription = {
   program: 'copilot',
   tellsProject: 'yes',
   ...COPILOT_ENTRY,
-  hooks: {
-    file: {
-      format: 'json',
-      grouped: false,
-      required: { version: 1 },
-      handler: (command, shell) => ({
-        type: 'command',
-        [shell === 'sh' ? 'bash' : 'powershell']: command,
-        timeoutSec: HOOK_TIMEOUT_SECONDS,
-      }),
-    },
-    events: {
-      'session-start': { name: 'sessionStart', answer: (additionalContext) => ({ additionalContext }) },
-      stop: { ...USUAL_EVENTS.stop, name: 'agentStop' },
-    },
-    guest: {
-      hosts: ['claude-code', 'vscode'],
-      // To an event with a capitalised name it sends the time as text, as VS Code does.
-      recognises: ({ timestamp }) => typeof timestamp === 'number' || typeof timestamp === 'string',
-      readsEntriesOf: [{ id: 'vscode' }, { id: 'claude-code', scope: 'project' }],
-    },
-    handoffName: 'copilot',
-  },
+  hooks: copilotCliHooks,
   advice: 'Start a new Copilot CLI session to use it.',
 };

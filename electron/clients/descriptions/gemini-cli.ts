@@ -1,5 +1,5 @@
+import { geminiCliHooks } from '../client-hooks/gemini-cli';
 import { bearer, type ClientDescription, plainStdio } from '../common/client-description';
-import { HOOK_TIMEOUT_SECONDS, USUAL_EVENTS } from '../common/hooks-description';
 import { joinOn, type Machine } from '../common/machine';
 
 function inGemini(machine: Machine, name: string): string {
@@ -27,17 +27,6 @@ export const geminiCli: ClientDescription = {
   toolTimeout: { key: 'timeout', unit: 'milliseconds' },
   stdio: plainStdio,
   http: ({ url, tokenVariable }) => ({ type: 'http', url, ...bearer(`\${${tokenVariable}}`) }),
-  hooks: {
-    file: {
-      format: 'json-with-comments',
-      grouped: true,
-      handler: (command) => ({ name: 'deckhand', type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS * 1000 }),
-    },
-    events: {
-      'session-start': USUAL_EVENTS['session-start'],
-      stop: { name: 'AfterAgent', answer: (reason) => ({ decision: 'deny', reason }) },
-    },
-    handoffName: 'gemini',
-  },
+  hooks: geminiCliHooks,
   advice: 'Start a new Gemini CLI session. It runs servers only in folders that you have trusted.',
 };

@@ -1,3 +1,4 @@
+import { opencodeHooks } from '../client-hooks/opencode';
 import { bearer, type ClientDescription, type InstructionsFile } from '../common/client-description';
 import { inXdgConfig, pathInUse } from '../common/machine';
 
@@ -13,6 +14,7 @@ export const opencode: ClientDescription = {
   guardedNames: ['.opencode', 'opencode.{json,jsonc}'],
   user: (machine) => ({
     config: pathInUse(inXdgConfig(machine, 'opencode/opencode.json'), inXdgConfig(machine, 'opencode/opencode.jsonc')),
+    hooks: inXdgConfig(machine, 'opencode/plugins/deckhand.js'),
     instructions: instructions(
       inXdgConfig(machine, 'opencode/AGENTS.md'),
       inXdgConfig(machine, 'opencode/deckhand.md'),
@@ -21,6 +23,7 @@ export const opencode: ClientDescription = {
   project: {
     config: 'opencode.json',
     otherConfig: 'opencode.jsonc',
+    hooks: '.opencode/plugins/deckhand.js',
     instructions: instructions('AGENTS.md', '.opencode/deckhand.md'),
   },
   markers: (machine) => [inXdgConfig(machine, 'opencode')],
@@ -33,5 +36,6 @@ export const opencode: ClientDescription = {
   entryKeys: { env: 'environment' },
   stdio: ({ command, args, env }) => ({ type: 'local', command: [command, ...args], ...(env && { environment: env }) }),
   http: ({ url, tokenVariable }) => ({ type: 'remote', url, oauth: false, ...bearer(`{env:${tokenVariable}}`) }),
+  hooks: opencodeHooks,
   advice: 'Start a new opencode session to use it.',
 };

@@ -1,7 +1,8 @@
+import { inCopilot } from '../client-hooks/copilot-cli';
+import { vscodeHooks } from '../client-hooks/vscode';
 import { type ClientDescription } from '../common/client-description';
-import { commandHandler, USUAL_EVENTS } from '../common/hooks-description';
 import { inAppData, inHome, joinOn, type Machine, pathInUse } from '../common/machine';
-import { COPILOT_ENTRY, copilotInstructions, inCopilot } from './copilot-cli';
+import { COPILOT_ENTRY, copilotInstructions } from './copilot-cli';
 
 const dataFolder = (machine: Machine): string =>
   pathInUse(inAppData(machine, 'Code'), inAppData(machine, 'Code - Insiders'));
@@ -35,20 +36,6 @@ export const vscode: ClientDescription = {
   borrowsConfig: true,
   tellsProject: 'yes',
   ...COPILOT_ENTRY,
-  hooks: {
-    file: {
-      format: 'jsonc',
-      grouped: false,
-      handler: commandHandler,
-    },
-    events: {
-      'session-start': USUAL_EVENTS['session-start'],
-      stop: {
-        name: 'Stop',
-        answer: (reason) => ({ hookSpecificOutput: { hookEventName: 'Stop', decision: 'block', reason } }),
-      },
-    },
-    guest: { hosts: ['claude-code', 'copilot-cli'], recognises: ({ timestamp }) => typeof timestamp === 'string' },
-  },
+  hooks: vscodeHooks,
   advice: 'Start a new chat in VS Code to use it.',
 };

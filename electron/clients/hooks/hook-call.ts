@@ -1,6 +1,6 @@
 import { CLIENTS } from '../catalog';
 import type { ClientDescription } from '../common/client-description';
-import { type HookFacts, type Payload, texts } from '../common/hooks-description';
+import { type HookFacts, type Payload, textOf } from '../common/hooks-description';
 
 export interface HookCall extends HookFacts {
   /** The client that the hook was installed for, as the hook's command names it. */
@@ -9,6 +9,8 @@ export interface HookCall extends HookFacts {
   isFromHandoff: boolean;
   /** The clients that may be running it. */
   senders: ClientDescription[];
+  /** The one that runs the agent, as far as can be told. */
+  runner: ClientDescription;
   conversation: string;
 }
 
@@ -19,28 +21,27 @@ function ownerOf(name: string): ClientDescription {
   throw new Error(`${name} has no hooks. The clients with hooks are ${withHooks.map(({ id }) => id).join(', ')}.`);
 }
 
-function sendersOf(owner: ClientDescription, payload: Payload): ClientDescription[] {
-  const recognised = CLIENTS.filter(({ id, hooks }) => {
-    const guest = hooks?.guest;
-    return guest && [id, ...guest.hosts].includes(owner.id) && guest.recognises(payload);
-  });
-  return recognised.length > 0 ? recognised : [owner];
-}
-
-function usualFacts({ session_id, sessionId, cwd, source, stop_hook_active }: Payload): HookFacts {
+function usualFacts(payload: Payload): HookFacts {
+  const { session_id, sessionId, cwd, source, stop_hook_active, agent_id, transcript_path, transcriptPath } = payload;
   return {
-    conversation: texts(session_id, sessionId)[0],
-    folders: [texts(cwd)[0] ?? process.cwd()],
+    conversation: textOf(session_id, sessionId),
+    folders: [textOf(cwd) ?? process.cwd()],
     isResumed: source === 'resume' || source === 'compact',
     mustNotAsk: Boolean(stop_hook_active),
+    isSubagent: Boolean(agent_id),
+    transcriptPath: textOf(transcript_path, transcriptPath),
   };
 }
 
 export function understand(client: string, payload: Payload): HookCall {
   const owner = ownerOf(client);
-  const senders = sendersOf(owner, payload);
+  const guests = CLIENTS.filter(({ id, hooks }) => hooks?.guest && [id, ...hooks.guest.hosts].includes(owner.id));
+  const [first = owner, ...others] = guests.filter(({ hooks }) => hooks?.guest?.recognises(payload));
+  const senders = [first, ...others];
+  const runner = guests.find(({ hooks }) => hooks?.guest?.isRunning?.(payload)) ?? first;
   const facts = senders.reduce((usual, { hooks }) => hooks?.read?.(payload, usual) ?? usual, usualFacts(payload));
-  return { ...facts, client, isFromHandoff: client !== owner.id, senders, conversation: facts.conversation ?? client };
+  const conversation = facts.conversation ?? client;
+  return { ...facts, client, isFromHandoff: client !== owner.id, senders, runner, conversation };
 }
 
 /** Whether the entry of the client `id` gives our tools to whoever runs the hook. With no `scope`: in every scope. */

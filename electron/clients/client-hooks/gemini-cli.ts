@@ -1,0 +1,85 @@
+import type { ToolOutcome, ToolUse } from '@/history/sessions/events';
+import {
+  afterTool,
+  anyOf,
+  beforeTool,
+  editsFileIn,
+  exactly,
+  exited,
+  planned,
+  prompted,
+  question,
+  runsCommand,
+  type Tools,
+  toolUse,
+  USUAL_READERS,
+} from '../common/happenings';
+import {
+  commandHandler,
+  fieldsOf,
+  type HooksDescription,
+  type Payload,
+  textOf,
+  USUAL_EVENTS,
+} from '../common/hooks-description';
+
+const TOOLS: Tools = {
+  run_shell_command: runsCommand,
+  write_file: editsFileIn('file_path'),
+  replace: editsFileIn('file_path'),
+};
+
+/** The lines that follow a command's output. The first is left out for 0. */
+const TRAILER = /(?:\nExit Code: (-?\d+))?(\nSignal: \w+)?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: \d+)?$/;
+
+function outcome({ tool_response }: Payload, { command }: ToolUse): ToolOutcome {
+  const { llmContent, error } = fieldsOf(tool_response);
+  if (error) return { failed: true, output: textOf(fieldsOf(error).message, error) };
+  if (command === undefined) return { failed: false };
+  const text = (textOf(llmContent) ?? '').replace(/^<untrusted_context.*\n|\n<\/untrusted_context>$/g, '');
+  if (/^Command was (automatically )?cancelled/.test(text)) return { failed: true, output: text };
+  // It went to the background, or a model has summarised it.
+  if (!text.startsWith('Output: ')) return {};
+  const [trailer = '', code = 0, signal] = TRAILER.exec(text) ?? [];
+  const output = text.slice('Output: '.length, text.length - trailer.length).replace(/^\(empty\)$/, '');
+  return signal ? { failed: true, output } : exited(Number(code), output);
+}
+
+export const geminiCliHooks: HooksDescription = {
+  file: {
+    format: 'json-with-comments',
+    grouped: true,
+    handler: (command, seconds) => ({ name: 'deckhand', ...commandHandler(command, seconds * 1000) }),
+  },
+  events: {
+    'session-start': USUAL_EVENTS['session-start'],
+    prompt: { name: 'BeforeAgent' },
+    'before-tool': { name: 'BeforeTool', matcher: exactly(anyOf(TOOLS)) },
+    'after-tool': { name: 'AfterTool', matcher: exactly(anyOf(TOOLS, 'write_todos', 'ask_user')) },
+    question: { name: 'Notification' },
+    stop: { name: 'AfterAgent', answer: (reason) => ({ decision: 'deny', reason }) },
+    'session-end': { name: 'SessionEnd' },
+  },
+  readers: {
+    ...USUAL_READERS,
+    // What the start hooks said comes before the first prompt.
+    prompt: ({ prompt }) => prompted(textOf(prompt)?.replace(/^<hook_context>[^]*?<\/hook_context>\s*/, '')),
+    'before-tool': (payload) => beforeTool(toolUse(TOOLS, payload)),
+    'after-tool'(payload) {
+      if (payload.tool_name === 'write_todos') return planned(fieldsOf(payload.tool_input).todos, 'description');
+      if (payload.tool_name === 'ask_user') return { kind: 'progress' };
+      return afterTool(toolUse(TOOLS, payload), (use) => outcome(payload, use));
+    },
+    question({ notification_type, details }) {
+      const { command, filePath, toolName } = fieldsOf(details);
+      const action = textOf(command, textOf(filePath) && `an edit of ${filePath}`, toolName);
+      return notification_type === 'ToolPermission' ? question([], action) : undefined;
+    },
+    stop: ({ prompt_response }) => ({
+      kind: 'stop',
+      words: prompt_response === '[no response text]' ? undefined : textOf(prompt_response),
+    }),
+  },
+  transcriptFormat: 'gemini-cli',
+  handoffName: 'gemini',
+};
