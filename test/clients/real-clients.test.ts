@@ -43,7 +43,7 @@ test.runIf(onLinux).for(IDS)(
     const [first, ...later] = await client.prompt();
     expect(first).toMatch(OFFERS_OUR_TOOLS);
     expect(first).toContain(INSTRUCTIONS);
-    expect(first.split(SUMMARY).length - 1).toBe(id === 'opencode' ? 0 : 1);
+    expect(first.split(SUMMARY).length - 1).toBe(1);
     expect(later.map((request) => request.includes('files changed since the last handoff'))).toEqual(
       id === 'opencode' ? [] : [true],
     );

@@ -105,7 +105,8 @@ export const RECIPES: Record<string, Recipe> = {
         provider: { mock: { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${MOCK}/v1` }, models: { m: {} } } },
       }),
     }),
-    env: { OPENCODE_DISABLE_MODELS_FETCH: '1' },
+    // With a plugin, it first waits for an npm install of its own.
+    env: { OPENCODE_DISABLE_MODELS_FETCH: '1', npm_config_offline: 'true' },
     prompt: ['run', '--title', 'test', '-m', 'mock/m'],
     resume: ['run', '--continue', '-m', 'mock/m'],
     allow: [],
