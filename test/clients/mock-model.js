@@ -21,11 +21,11 @@ const searchedFor = new Set();
 let client;
 
 /** The next reply, with the name under which the client offers its tool. */
-function nextReply({ tools = [] }) {
+function nextReply({ input = [], tools = input.flatMap((item) => item.tools ?? []), text: wanted }) {
   const [reply] = replies;
   if (reply?.fault === 'limit') return reply;
-  // Clients also ask for titles and the like, and offer no tools then.
-  if (!reply || tools.length === 0) return { say: 'Done.' };
+  // Clients also ask for titles and the like, and then offer no tools or want JSON.
+  if (!reply || tools.length === 0 || wanted?.format) return { say: 'Done.' };
   if (!reply.tool) return replies.shift();
 
   const offered = JSON.stringify(tools);
@@ -34,6 +34,11 @@ function nextReply({ tools = [] }) {
     // Claude Code loads some tools only when the model asks for them.
     searchedFor.add(reply.tool);
     return { name: 'ToolSearch', input: { query: `select:${reply.ours ? 'mcp__deckhand__' : ''}${reply.tool}` } };
+  }
+  if (!name && offered.includes('"name":"exec"')) {
+    // Codex has its current models call tools from a script.
+    const call = `tools.${reply.ours ? 'mcp__deckhand__' : ''}${reply.tool}(${JSON.stringify(reply.input)})`;
+    return { ...replies.shift(), name: 'exec', input: `text(await ${call});` };
   }
   return { ...replies.shift(), name: name ?? reply.tool };
 }
@@ -65,5 +70,6 @@ createServer(async (request, response) => {
   response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.join('') + (vendor.end ?? ''));
 }).listen(8123, '127.0.0.1', () => {
   client = spawn(command, args, { stdio: 'inherit' });
+  process.on('SIGTERM', () => client.kill());
   client.on('exit', (code) => setImmediate(() => process.exit(code ?? 1)));
 });

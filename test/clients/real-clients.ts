@@ -4,10 +4,11 @@ import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { machine } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { stripVTControlCharacters } from 'node:util';
 import type { TestContext } from 'vitest';
 import type { PlanStep } from '@shared/sessions';
 import { type Sandbox, writeFiles } from '../support/sandbox';
-import { needClient, needNoNetwork } from '../support/system-parts';
+import { needClient, needNoNetwork, needProgram } from '../support/system-parts';
 import { type Call, OWN_TOOLS } from './own-tools';
 import { read } from './support';
 
@@ -40,6 +41,8 @@ interface Recipe {
   prompt: string[];
   /** The same, to go on with the latest session. */
   resume: string[];
+  /** The same, to stay open in a terminal. */
+  interactive: string[];
   /** Arguments that stand in for a user who allows the call when the client asks. */
   allow: string[];
   /** Arguments that offer and allow the client's own tools too. */
@@ -51,7 +54,15 @@ export const RECIPES: Record<string, Recipe> = {
   'claude-code': {
     program: `@anthropic-ai/claude-code-${target}/claude`,
     files: (root) => ({
-      '.claude.json': JSON.stringify({ projects: { [root]: { hasTrustDialogAccepted: true } } }, null, 2),
+      '.claude.json': JSON.stringify(
+        {
+          hasCompletedOnboarding: true,
+          customApiKeyResponses: { approved: ['dummy'] },
+          projects: { [root]: { hasTrustDialogAccepted: true } },
+        },
+        null,
+        2,
+      ),
     }),
     env: {
       ANTHROPIC_BASE_URL: MOCK,
@@ -62,21 +73,23 @@ export const RECIPES: Record<string, Recipe> = {
     },
     prompt: ['-p'],
     resume: ['--continue', '-p'],
+    interactive: [],
     allow: ['--allowedTools', 'mcp__deckhand'],
-    allowOwn: ['--allowedTools', 'Bash', 'Edit', 'Write'],
+    allowOwn: ['--permission-mode', 'default', '--allowedTools', 'Bash', 'Edit', 'Write'],
   },
   codex: {
     // Not its launcher, which the client would outlive in a kill.
     program: `@openai/codex-${target}/vendor/${machine()}-unknown-linux-musl/bin/codex`,
     // On a busy machine, its first request would not wait for the server to start.
-    files: () => ({
-      '.codex/config.toml': `mcp_optional_startup_grace_ms = 30000\nmodel = "mock"\nmodel_provider = "mock"\n\n[model_providers.mock]\nname = "mock"\nbase_url = "${MOCK}/v1"\nwire_api = "responses"\n`,
+    files: (root) => ({
+      '.codex/config.toml': `mcp_optional_startup_grace_ms = 30000\nmodel = "mock"\nmodel_provider = "mock"\n\n[model_providers.mock]\nname = "mock"\nbase_url = "${MOCK}/v1"\nwire_api = "responses"\n\n[projects.${JSON.stringify(root)}]\ntrust_level = "trusted"\n`,
     }),
     env: {},
     prompt: ['exec'],
     resume: ['exec', 'resume', '--last'],
+    interactive: [],
     allow: ['-c', 'mcp_servers.deckhand.default_tools_approval_mode="approve"'],
-    allowOwn: ['-c', 'sandbox_mode="workspace-write"', '-c', 'tools.update_plan.enabled=true', '-m', 'gpt-5.5'],
+    allowOwn: ['-c', 'sandbox_mode="workspace-write"', '-c', 'tools.update_plan.enabled=true', '-m', 'gpt-6.3-astra'],
   },
   'gemini-cli': {
     program: '@google/gemini-cli/bundle/gemini.js',
@@ -86,6 +99,7 @@ export const RECIPES: Record<string, Recipe> = {
     env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', GOOGLE_GEMINI_BASE_URL: MOCK, GEMINI_API_KEY: 'dummy' },
     prompt: [...GEMINI, '-p'],
     resume: [...GEMINI, '--resume', 'latest', '-p'],
+    interactive: [...GEMINI, '-i'],
     allow: ['--yolo'],
     allowOwn: [],
   },
@@ -95,6 +109,7 @@ export const RECIPES: Record<string, Recipe> = {
     env: { COPILOT_OFFLINE: 'true', COPILOT_PROVIDER_BASE_URL: `${MOCK}/v1`, COPILOT_MODEL: 'mock' },
     prompt: ['-p'],
     resume: ['--continue', '-p'],
+    interactive: ['-i'],
     allow: ['--allow-tool', 'deckhand'],
     allowOwn: ['--allow-all-tools'],
   },
@@ -109,6 +124,7 @@ export const RECIPES: Record<string, Recipe> = {
     env: { OPENCODE_DISABLE_MODELS_FETCH: '1', npm_config_offline: 'true' },
     prompt: ['run', '--title', 'test', '-m', 'mock/m'],
     resume: ['run', '--continue', '-m', 'mock/m'],
+    interactive: ['-m', 'mock/m', '--prompt'],
     allow: [],
     allowOwn: [],
   },
@@ -121,6 +137,7 @@ export function realClient(context: TestContext, box: Sandbox, id: string, root:
   const client = program.endsWith('.js') ? [process.execPath, program] : [program];
   const [offline, ...offlineArguments] = needNoNetwork(context);
   const env = { HOME: box.home, PATH: '/usr/bin:/bin', ...recipe.env };
+  const log = join(box.folder, `${id}-requests.jsonl`);
   writeFiles(box.home, recipe.files(root));
 
   /** The mock model's replies for one step. */
@@ -140,6 +157,13 @@ export function realClient(context: TestContext, box: Sandbox, id: string, root:
     return [{ ...first, say, fault, killWhen }, ...rest];
   }
 
+  /** The arguments of `offline` that run a command beside a model that takes `steps`. */
+  function besideModel(steps: Step[]) {
+    rmSync(log, { force: true });
+    const script = JSON.stringify(steps.flatMap(repliesOf));
+    return [...offlineArguments, process.execPath, join(import.meta.dirname, 'mock-model.js'), log, script];
+  }
+
   /**
    * The bodies of the model requests that one prompt causes. `wrapper` runs around the client, in its namespace.
    * The model takes `steps`, which are all allowed, or makes `calls` of Deckhand's tools, one after another.
@@ -153,13 +177,8 @@ export function realClient(context: TestContext, box: Sandbox, id: string, root:
     calls = [] as Call[],
     allowed = false,
   } = {}) {
-    const log = join(box.folder, `${id}-requests.jsonl`);
-    rmSync(log, { force: true });
-    const replies = [...steps, ...calls.map((deckhand) => ({ deckhand }))].flatMap(repliesOf);
-    const mock = [process.execPath, join(import.meta.dirname, 'mock-model.js'), log, JSON.stringify(replies)];
     const words = [
-      ...offlineArguments,
-      ...mock,
+      ...besideModel([...steps, ...calls.map((deckhand) => ({ deckhand }))]),
       ...wrapper,
       ...client,
       ...(resume ? recipe.resume : recipe.prompt),
@@ -175,6 +194,27 @@ export function realClient(context: TestContext, box: Sandbox, id: string, root:
     });
     if (!existsSync(log)) throw new Error(`${id} sent no model request: ${output}`);
     return read(log).trim().split('\n');
+  }
+
+  /** Starts the client in a terminal with a first prompt. It stays open until the test ends. */
+  function open(text: string, steps: Step[]) {
+    const words = [...client, ...recipe.interactive, text, ...recipe.allow, ...recipe.allowOwn];
+    const command = `stty cols 200 rows 50; exec ${words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ')}`;
+    const terminal = [needProgram(context, 'script'), '-qec', command, '/dev/null'];
+    const options = { cwd: root, env: { ...env, TERM: 'xterm-256color' } };
+    const child = spawn(offline, [...besideModel(steps), ...terminal], options);
+    let shown = '';
+    child.stdout.setEncoding('utf8').on('data', (chunk) => (shown += chunk));
+    const exited = once(child, 'exit');
+    context.onTestFinished(async () => {
+      child.kill();
+      await exited;
+    });
+    return {
+      /** All that it has shown, without white space, for which some clients move the cursor. */
+      shown: () => stripVTControlCharacters(shown).replace(/\s/g, ''),
+      press: (keys: string) => child.stdin.write(keys),
+    };
   }
 
   /** Does what a Codex user does in `/hooks`. */
@@ -197,5 +237,5 @@ export function realClient(context: TestContext, box: Sandbox, id: string, root:
     await once(server, 'exit');
   }
 
-  return { prompt, approveCodexHooks };
+  return { prompt, open, approveCodexHooks };
 }
