@@ -71,6 +71,7 @@ export const ERROR_CODES = {
       codes: ['CLIENT_WORKSPACE_GONE'],
       remedy: 'Choose another workspace with `deckhand setup --client ID --root DIR`',
     },
+    { codes: ['CLIENT_NOT_STARTED'], remedy: 'Install the client, or use `--print` and paste the text into it' },
     { codes: ['CLIENT_DISABLED'], remedy: 'Switch Deckhand on in the client' },
     { codes: ['CLIENT_CONFIG_INVALID'], remedy: "Correct the client's file. Deckhand has not changed it" },
     {

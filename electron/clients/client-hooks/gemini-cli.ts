@@ -32,6 +32,9 @@ const TOOLS: Tools = {
 /** The lines that follow a command's output. The first is left out for 0. */
 const TRAILER = /(?:\nExit Code: (-?\d+))?(\nSignal: \w+)?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: \d+)?$/;
 
+/** What the start hooks said comes before the user's words, and the files that those name come after. */
+const ADDED_TO_PROMPT = /^<hook_context>[^]*?<\/hook_context>\s*|\n--- Content from referenced files ---[^]*/g;
+
 function outcome({ tool_response }: Payload, { command }: ToolUse): ToolOutcome {
   const { llmContent, error } = fieldsOf(tool_response);
   if (error) return { failed: true, output: textOf(fieldsOf(error).message, error) };
@@ -62,8 +65,7 @@ export const geminiCliHooks: HooksDescription = {
   },
   readers: {
     ...USUAL_READERS,
-    // What the start hooks said comes before the first prompt.
-    prompt: ({ prompt }) => prompted(textOf(prompt)?.replace(/^<hook_context>[^]*?<\/hook_context>\s*/, '')),
+    prompt: ({ prompt }) => prompted(textOf(prompt)?.replace(ADDED_TO_PROMPT, '')),
     'before-tool': (payload) => beforeTool(toolUse(TOOLS, payload)),
     'after-tool'(payload) {
       if (payload.tool_name === 'write_todos') return planned(fieldsOf(payload.tool_input).todos, 'description');

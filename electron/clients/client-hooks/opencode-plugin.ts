@@ -46,7 +46,8 @@ export const Deckhand = async ({ client, directory }) => {
       await (typed.length > 0 && send('prompt', id, { prompt: typed.join('\\n') }));
     },
     'experimental.chat.system.transform'({ sessionID: id }, { system }) {
-      if (briefings.get(id)) system.push([system.pop(), JSON.parse(briefings.get(id)).briefing].join('\\n\\n'));
+      if (!briefings.get(id) || system[0].startsWith('You are a title generator')) return;
+      system.push([system.pop(), JSON.parse(briefings.get(id)).briefing].join('\\n\\n'));
     },
     'tool.execute.before': (call, { args: input }) => sendTool('before-tool', call.sessionID, call, input),
     'tool.execute.after': (call, { output, metadata }) =>
@@ -54,7 +55,10 @@ export const Deckhand = async ({ client, directory }) => {
     event({ event: { type, properties } }) {
       const { sessionID: id, info, part, status, error, todos } = properties;
       if (type === 'session.created') parents.set(info.id, info.parentID);
-      if (type === 'session.error') errors.set(id, error);
+      // It may go on after an error, and it reports an interruption when it is already idle.
+      if (status?.type === 'busy') errors.delete(id);
+      if (type === 'session.error' && working.has(id)) errors.set(id, error);
+      else if (type === 'session.error' && briefings.has(id)) send('stop', id, { error });
       if (type === 'session.idle' && working.delete(id)) send('stop', id, { error: errors.get(id) });
       if (status?.next > Date.now() + ${LONG_RETRY_MS}) send('question', id, { retry: status });
       if (/^(permission|question)\\.asked$/.test(type)) send('question', id, properties);

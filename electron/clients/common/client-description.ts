@@ -42,6 +42,13 @@ export interface HttpAccess {
   tokenVariable: string;
 }
 
+export interface Terminal {
+  /** The arguments that start it with `prompt`. */
+  args(prompt: string): string[];
+  /** How to write an `@` that must not attach the file named after it. */
+  plainAt?: string;
+}
+
 /** All that Deckhand knows about one client. */
 export interface ClientDescription {
   id: string;
@@ -64,6 +71,8 @@ export interface ClientDescription {
   /** Set if its config is another client's too, so that neither the file nor our entry shows that this one is there. */
   borrowsConfig?: boolean;
   program?: string;
+  /** Absent if `program` cannot open a conversation in a terminal with a given first prompt. */
+  terminal?: Terminal;
   /** Whether its servers learn which project is open, from their working folder or MCP roots. */
   tellsProject: 'yes' | 'unknown' | 'has-none';
   /** The variable in which it gives its servers the project. That counts before their working folder. */

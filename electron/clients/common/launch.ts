@@ -65,6 +65,9 @@ export function serveChoicesOf({ args, env = {} }: Launch): ServeChoices {
   return { servers: servers.length > 0 ? servers : SERVER_NAMES, root: take('--root'), extraArgs, extraEnv };
 }
 
+/** Ends a hook's line. The trap covers a profile in which every error stops the script. */
+export const POWERSHELL_GUARD = '; trap { exit 0 }; exit 0';
+
 /** Makes a hook neither brief nor remind. */
 export const RECORD_ONLY = '--record-only';
 
@@ -72,9 +75,12 @@ export function hookLaunch(clientId: string, ...words: string[]): Launch {
   return deckhand('hook', clientId, ...words);
 }
 
-/** Finds, in a command line or in a whole file, the hook of any Deckhand installation. */
-export function hookPattern(clientId: string, events: readonly HookEvent[] = HOOK_EVENTS): RegExp {
-  return new RegExp(`deckhand.* hook ${clientId} (${events.join('|')})( ${RECORD_ONLY})?(; .*exit 0)?($|")`, 'i');
+/** Finds the hook of any Deckhand installation. `end` is what follows its line: a quote, within JSON. */
+export function hookPattern(clientId: string, end: '$' | '"', events: readonly HookEvent[] = HOOK_EVENTS): RegExp {
+  return new RegExp(
+    `deckhand.* hook ${clientId} (${events.join('|')})( ${RECORD_ONLY})?(${POWERSHELL_GUARD})?${end}`,
+    'i',
+  );
 }
 
 export function headersLaunch(root: string): Launch {

@@ -1,4 +1,4 @@
-import type { Launch } from './launch';
+import { type Launch, POWERSHELL_GUARD } from './launch';
 
 export type Shell = 'sh' | 'cmd' | 'powershell';
 
@@ -44,7 +44,7 @@ export function commandLine(launch: Launch, shell: Shell): string {
  * Outside PowerShell it stays one command: Cursor appends its input to the line, and Codex may hand it to fish.
  */
 export function unfailingLine(launch: Launch, shell: 'sh' | 'powershell'): string {
-  if (shell === 'powershell') return `${commandLine(launch, shell)}; trap { exit 0 }; exit 0`;
+  if (shell === 'powershell') return commandLine(launch, shell) + POWERSHELL_GUARD;
   const args = ['-c', '"$@" || echo {}', 'sh', launch.command, ...launch.args];
   return commandLine({ ...launch, command: '/bin/sh', args }, shell);
 }

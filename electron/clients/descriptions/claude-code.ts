@@ -29,6 +29,7 @@ export const claudeCode: ClientDescription = {
   },
   markers: (machine) => [inClaude(machine)],
   program: 'claude',
+  terminal: { args: (prompt) => ['--', prompt], plainAt: '\\@' },
   tellsProject: 'yes',
   projectVariable: 'CLAUDE_PROJECT_DIR',
   format: 'json',

@@ -23,6 +23,7 @@ export const codex: ClientDescription = {
   },
   markers: (machine) => [inCodex(machine)],
   program: 'codex',
+  terminal: { args: (prompt) => ['--', prompt] },
   tellsProject: 'yes',
   format: 'toml',
   serversKey: 'mcp_servers',

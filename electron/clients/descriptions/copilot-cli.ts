@@ -34,6 +34,8 @@ export const copilotCli: ClientDescription = {
   // VS Code also makes the folder itself.
   markers: (machine) => [inCopilot(machine, 'config.json')],
   program: 'copilot',
+  // It has no escape, but an invisible joiner breaks the path.
+  terminal: { args: (prompt) => [`--interactive=${prompt}`], plainAt: '@\u2060' },
   tellsProject: 'yes',
   ...COPILOT_ENTRY,
   hooks: copilotCliHooks,

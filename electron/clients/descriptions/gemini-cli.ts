@@ -21,6 +21,7 @@ export const geminiCli: ClientDescription = {
   // Antigravity also makes the folder itself.
   markers: (machine) => [inGemini(machine, 'installation_id')],
   program: 'gemini',
+  terminal: { args: (prompt) => [`--prompt-interactive=${prompt}`], plainAt: '\\@' },
   tellsProject: 'yes',
   format: 'json-with-comments',
   serversKey: 'mcpServers',

@@ -28,6 +28,7 @@ export const opencode: ClientDescription = {
   },
   markers: (machine) => [inXdgConfig(machine, 'opencode')],
   program: 'opencode',
+  terminal: { args: (prompt) => [`--prompt=${prompt}`] },
   tellsProject: 'yes',
   format: 'jsonc',
   serversKey: 'mcp',

@@ -15,7 +15,7 @@ function copiesFor(id: string, event: HookEvent, folders: string[]): number {
   const above = inProject
     ? folders.flatMap((folder) => [...ancestors(folder)].map((root) => join(root, inProject)))
     : [];
-  const pattern = hookPattern(id, [event]);
+  const pattern = hookPattern(id, '"', [event]);
   const holders = [user(thisMachine()).hooks ?? [], above].flat().flatMap((path) => {
     try {
       return pattern.test(readFileSync(path, 'utf8')) ? realpathSync.native(path) : [];

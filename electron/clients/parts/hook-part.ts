@@ -5,7 +5,7 @@ import { isTable, type KeyPath, type Table, listAt } from '../editors/editor';
 import type { Part } from './part';
 import { unlessHollow, withRequired } from './required-values';
 
-const ANY_OF_OURS = hookPattern('[a-z-]+');
+const ANY_OF_OURS = hookPattern('[a-z-]+', '"');
 
 interface Found {
   handler: Table;
@@ -19,7 +19,7 @@ interface Found {
 export function hookPart(clientId: string, file: HookFile, path: string, event: EventDescription): Part<Table> {
   const editor = EDITORS[file.format];
   const list = ['hooks', event.name];
-  const pattern = hookPattern(clientId);
+  const pattern = hookPattern(clientId, '$');
   const isOurs = (handler: unknown): handler is Table =>
     isTable(handler) && Object.values(handler).some((line) => typeof line === 'string' && pattern.test(line));
 
