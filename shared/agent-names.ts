@@ -2,6 +2,8 @@ import { AGENT_ALIASES } from './known-clients';
 
 /** A person, saving by hand. */
 export const PERSON = 'cli';
+/** A person, in the panel's console. */
+export const PANEL_CLIENT = 'deckhand-panel';
 export const UNKNOWN_AGENT = 'unknown';
 
 export const AGENT_NAME = /^[\p{L}\p{N}_ .:/@+-]{1,64}$/u;

@@ -161,7 +161,7 @@ export const ERROR_CODES = {
         'The client left, or its server was killed, before the call ended. The work may be half done; a call that still waited for approval did nothing',
     },
     {
-      codes: ['command_failed', 'tests_failed', 'build_failed', 'check_failed'],
+      codes: ['command_failed', 'tests_failed', 'build_failed', 'check_failed', 'tool_failed'],
       remedy:
         'Shown in Activity and the console for a call that ran and failed. Its row has the exit code and the end of the output',
     },
@@ -399,6 +399,19 @@ export const ERROR_CODES = {
     },
     { codes: ['verification_failed'], remedy: 'The report cites what does not exist. Do not rely on it' },
     { codes: ['tool_not_allowed'], remedy: 'The role lacks that tool. Use another role' },
+  ],
+  'Sessions and rewinding': [
+    {
+      codes: ['unknown_session', 'unknown_turn'],
+      remedy: 'Take the id from `deckhand sessions list`, and the turn from `deckhand sessions show`',
+    },
+    { codes: ['no_checkpoints'], remedy: 'Run `deckhand workspace add DIR`. Work from then on can be rewound' },
+    { codes: ['not_in_session'], remedy: 'Name a file that `deckhand sessions diff` shows' },
+    { codes: ['checkout_too_large'], remedy: 'Name the folders that hold data or builds in `.gitignore`' },
+    {
+      codes: ['checkpoint_failed'],
+      remedy: "Free some space on the data folder's disk, or update git to 2.30 or later",
+    },
   ],
   Memory: [
     { codes: ['invalid_project_path'], remedy: "Pass the absolute path of the project's folder" },

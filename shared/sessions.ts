@@ -104,7 +104,7 @@ export interface RewindRequest {
   session: string;
   /** Takes back this turn and all later ones. The first by default. */
   turn?: number | undefined;
-  /** Only these files or folders, from the session's root. A file that is named is taken back even if in doubt. */
+  /** Only these files or folders, from the session's root. */
   files?: string[] | undefined;
   /** Also takes back changes that may not be the session's. */
   doubtful?: boolean | undefined;

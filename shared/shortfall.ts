@@ -11,3 +11,5 @@ export interface Shortfall {
   /** The end of what the command printed. */
   output?: string;
 }
+
+export const INTERRUPTED = { code: 'interrupted', message: 'The connection ended before the call did.' } as const;

@@ -7,6 +7,7 @@ import { memoryCommands } from './memory-commands';
 import { modelCommands } from './model-commands';
 import { wholeNumber } from './options';
 import { serveCommand } from './serve-command';
+import { addSessionCommands } from './session-commands';
 import { addSetupCommands } from './setup-commands';
 import { webCommands } from './web-commands';
 
@@ -49,6 +50,7 @@ export function deckhandCommands(): Command {
   program.addCommand(workspaceCommands());
   program.addCommand(serveCommand('serve', 'deckhand').description('run all three servers in one process'));
   addSetupCommands(program);
+  addSessionCommands(program);
   return program
     .addCommand(modelCommands())
     .addCommand(webCommands())

@@ -8,7 +8,7 @@ let timer: NodeJS.Timeout | undefined;
 
 async function tidy(): Promise<void> {
   try {
-    (await import('./upkeep')).tidyHistory();
+    await (await import('./upkeep')).tidyHistory();
   } catch (error) {
     console.error(`Old history could not be cleared, and is tried again later: ${messageOf(error)}`);
   }

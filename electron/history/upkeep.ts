@@ -5,6 +5,7 @@ import { rootsWithCalls, shareCallBudget } from './calls/retention';
 import { deleteStrayContents, deleteUnusedContents } from './changes/contents';
 import { changesDatabase } from './changes/database';
 import { dropExpiredChanges, rootsWithChanges, shareChangeBudgets } from './changes/retention';
+import { expireSessions } from './sessions/erase';
 
 /** Writing more anew would keep other processes' edits waiting. */
 const MAX_REWRITTEN_BYTES = 32 * 1024 * 1024;
@@ -28,13 +29,19 @@ function shrinkJournal(): void {
   database.pragma('wal_checkpoint(TRUNCATE)');
 }
 
-/** Clears what no workspace's own work would: old changes, the excess of folders that have gone, and stray contents. */
-export function tidyHistory(): void {
-  if (existsSync(dataPath('activity.db'))) shareCallBudget(goneAmong(rootsWithCalls()));
+function tidyJournal(): void {
   if (!['changes.db', 'contents'].some((name) => existsSync(dataPath(name)))) return;
   dropExpiredChanges();
   shareChangeBudgets(goneAmong(rootsWithChanges()));
   deleteUnusedContents();
   deleteStrayContents();
   shrinkJournal();
+}
+
+/** Clears what no workspace's own work would: old changes and sessions, the excess of folders that have gone, and strays. */
+export async function tidyHistory(): Promise<void> {
+  tidyJournal();
+  if (!existsSync(dataPath('activity.db'))) return;
+  shareCallBudget(goneAmong(rootsWithCalls()));
+  await expireSessions();
 }

@@ -12,7 +12,11 @@ export interface CallRow {
   /** The arguments in one line. */
   gist: string;
   /** `waiting` is for approval. A call that is `interrupted` lost its client or its server. */
-  outcome: 'running' | 'waiting' | 'succeeded' | 'failed' | 'interrupted';
+  outcome: 'running' | 'waiting' | 'succeeded' | 'failed' | 'interrupted' | 'unknown';
+  /** Whose tool it is: the client's own, or one of Deckhand's. */
+  source: 'client' | 'deckhand';
+  /** The id of the session that it is part of. */
+  session: string | null;
   /** Without the wait for approval. Unknown until the call ends, and if its server was killed. */
   durationMs: number | null;
   errorCode: string | null;

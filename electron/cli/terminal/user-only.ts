@@ -1,8 +1,12 @@
 import { DeckhandError } from '@shared/errors';
 
-/** For commands that widen what agents may do. Whatever an agent starts through Deckhand carries such a variable. */
+/** Whatever an agent starts through Deckhand carries such a variable. */
+export const isRunByDeckhand = (): boolean =>
+  Object.keys(process.env).some((name) => name.startsWith('DECKHAND_COMMAND_'));
+
+/** For commands that widen what agents may do. */
 export function refuseAgents(): void {
-  if (!Object.keys(process.env).some((name) => name.startsWith('DECKHAND_COMMAND_'))) return;
+  if (!isRunByDeckhand()) return;
   throw new DeckhandError(
     'USER_ONLY',
     'This command decides what agents may do, so an agent cannot run it.',

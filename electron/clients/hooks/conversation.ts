@@ -4,6 +4,7 @@ import { systemCodeOf } from '@shared/errors';
 import { dataPath } from '@/platform/files/paths';
 import { rootId } from '@/platform/project-files/project-roots';
 
+const REMIND_EVERY_MS = 30 * 60 * 1000;
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 /**
@@ -40,6 +41,15 @@ export class Conversation {
     return this.claim(fingerprint);
   }
 }
+
+const reminderMark = (id: string): string => dataPath('hooks', `reminded-${rootId(id)}`);
+
+export function wasRemindedLately(id: string): boolean {
+  const remindedAt = statSync(reminderMark(id), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Math.abs(Date.now() - remindedAt) < REMIND_EVERY_MS;
+}
+
+export const noteReminder = (id: string): void => writeFileSync(reminderMark(id), '');
 
 export function forgetOldConversations(): void {
   for (const name of readdirSync(dataPath('hooks'))) {

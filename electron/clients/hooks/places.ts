@@ -5,7 +5,7 @@ import type { HookCall } from './hook-call';
 import { logProblem } from './log';
 
 /** A conversation in the home folder, say, has no project; that is no fault. */
-export function placesOf({ folders }: HookCall): Place[] {
+export function placesOf({ folders }: Pick<HookCall, 'folders'>): Place[] {
   return folders.flatMap((folder) => {
     try {
       return locate(folder);
@@ -15,6 +15,9 @@ export function placesOf({ folders }: HookCall): Place[] {
     }
   });
 }
+
+export const identifyAll = (call: Pick<HookCall, 'folders'>) =>
+  Promise.all(placesOf(call).map((place) => identify(place)));
 
 export async function inspect(place: Place) {
   // A tree too large for git to list in time costs the reminder, not the handoff.

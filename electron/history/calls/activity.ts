@@ -1,6 +1,6 @@
 import type { Approval } from '@shared/access';
 import { DeckhandError, describeError, messageOf } from '@shared/errors';
-import type { Shortfall } from '@shared/shortfall';
+import { INTERRUPTED, type Shortfall } from '@shared/shortfall';
 import { discardLock, holdMarker, isMarkerHeld } from '@/platform/storage/process-lock';
 import { type Database, sql } from '@/platform/storage/sqlite';
 import { isDamagedDatabase } from '@/platform/storage/sqlite-file';
@@ -11,8 +11,6 @@ import { makeRoomAfter } from './retention';
 const WRITE_DELAY_MS = 50;
 /** Calls come in bursts, which share one marker. */
 const MARKER_LINGER_MS = 1000;
-
-export const INTERRUPTED = { code: 'interrupted', message: 'The connection ended before the call did.' } as const;
 
 export interface ToolCall {
   client: string;
@@ -27,6 +25,10 @@ export interface ToolCall {
   /** The entry of the change journal that the call made. */
   changeId?: number;
   approval?: Approval;
+  /** The turn of a session that it is part of. */
+  turnId?: number;
+  /** Asked when the row is written, so that no call waits for the answer. */
+  findTurn?(root: string): number | undefined;
 }
 
 export interface CallRecord extends ToolCall {
@@ -38,15 +40,19 @@ export interface CallRecord extends ToolCall {
   masked?: RecordedArguments & { root: string | undefined };
 }
 
+/** Its session may have been erased meanwhile. */
+const TURN = '(SELECT id FROM turns WHERE id = @turnId)';
+
 const INSERT = `INSERT INTO calls (at, client, caller, root, tool, arguments, state, marker, duration_ms, waited_ms,
-    error_code, error_message, exit_code, output, change_id, approval)
+    error_code, error_message, exit_code, output, change_id, approval, turn_id)
   VALUES (@at, @client, @caller, @root, @tool, @json, @state, @marker, @durationMs, @waitedMs,
-    @errorCode, @errorMessage, @exitCode, @output, @changeId, @approval)`;
+    @errorCode, @errorMessage, @exitCode, @output, @changeId, @approval, ${TURN})`;
 
 // The id alone could name another call's row in a database that was replaced meanwhile.
 const UPDATE = `UPDATE calls SET root = @root, arguments = @json, state = @state, marker = @marker,
     duration_ms = @durationMs, waited_ms = @waitedMs, error_code = @errorCode, error_message = @errorMessage,
-    exit_code = @exitCode, output = @output, change_id = @changeId, approval = @approval
+    exit_code = @exitCode, output = @output, change_id = @changeId, approval = @approval,
+    turn_id = ${TURN}
   WHERE id = @id AND at = @at AND caller IS @caller`;
 
 const unwritten = new Set<CallRecord>();
@@ -72,6 +78,7 @@ function writeRow(database: Database, call: CallRecord): number {
     json,
     changeId,
     approval,
+    turnId: (call.turnId ??= root === undefined ? undefined : call.findTurn?.(root)),
     marker: state === 'ended' ? null : (held ??= holdMarker()).marker,
     errorCode: error?.code,
     errorMessage: error && maskMessage(error.message),

@@ -1,24 +1,29 @@
 import type { CallDetail, CallRow } from '@shared/contract/activity';
 import type { RowPage } from '@shared/contract/channel';
 import { DeckhandError } from '@shared/errors';
+import { append } from '@shared/groups';
+import type { SessionCall } from '@shared/sessions';
 import { sql } from '@/platform/storage/sqlite';
 import { activityDatabase } from './database';
 import { recordedArguments } from './recorded-text';
 
 const GIST_LENGTH = 160;
 
+const OUTCOME = `CASE WHEN calls.state IN ('running', 'waiting') THEN calls.state WHEN calls.state = 'unreported' THEN 'unknown'
+  WHEN error_code IS NULL THEN 'succeeded' WHEN error_code = 'interrupted' THEN 'interrupted' ELSE 'failed' END`;
+const DURATION = "iif(calls.state IN ('ended', 'unreported'), duration_ms, NULL)";
+
 const COLUMNS = `id, at, client, caller, root, tool, arguments, error_code AS errorCode, exit_code AS exitCode,
-  change_id AS changeId, iif(state = 'ended', duration_ms, NULL) AS durationMs,
-  CASE WHEN marker IS NOT NULL THEN state WHEN error_code IS NULL THEN 'succeeded'
-    WHEN error_code = 'interrupted' THEN 'interrupted' ELSE 'failed' END AS outcome`;
+  change_id AS changeId, ${DURATION} AS durationMs, ${OUTCOME} AS outcome, source,
+  (SELECT session_id FROM turns WHERE id = turn_id) AS session`;
 
 const DETAILS = 'error_message AS errorMessage, output, waited_ms AS waitedMs, approval';
 
 const OUTCOMES = {
-  running: 'marker IS NOT NULL',
-  succeeded: 'error_code IS NULL AND marker IS NULL',
+  running: "state IN ('running', 'waiting')",
+  succeeded: "error_code IS NULL AND state = 'ended'",
   failed: 'error_code IS NOT NULL AND marker IS NULL',
-  changed: 'change_id IS NOT NULL',
+  changed: '(change_id IS NOT NULL OR id IN (SELECT call_id FROM claims WHERE weight > 0))',
 };
 
 /** The arguments that say most about a call. Contents and settings are left to the detail view. */
@@ -96,6 +101,21 @@ export function requireCall(id: number): CallDetail {
   ).get(id);
   if (call) return { ...masked(call), gist: toRow(masked(call)).gist };
   throw new DeckhandError('CALL_NOT_FOUND', 'This call is no longer kept.', 'Choose a newer one.');
+}
+
+/** By the id of their turn, oldest first. */
+export function callsOfSession(sessionId: string): Map<number, SessionCall[]> {
+  const rows = sql<SessionCall & { turn_id: number; arguments: string }>(
+    activityDatabase(),
+    `SELECT turn_id, calls.id, at, source, tool, arguments, ${OUTCOME} AS outcome, exit_code, ${DURATION} AS duration_ms, output
+     FROM turns JOIN calls ON turn_id = turns.id WHERE session_id = ? ORDER BY at, calls.id`,
+  ).all(sessionId);
+  const calls = new Map<number, SessionCall[]>();
+  for (const { turn_id, arguments: json, ...call } of rows) {
+    const { command } = JSON.parse(json) as { command?: unknown };
+    append(calls, turn_id, { ...call, command: typeof command === 'string' ? command : null, gist: gistOf(json) });
+  }
+  return calls;
 }
 
 /** The highest id of a change that a call names. */

@@ -1,5 +1,5 @@
-import type { Shortfall } from '@shared/shortfall';
-import { type CallRecord, INTERRUPTED, type ToolCall, writeNow, writeOrRefuse, writeSoon } from './activity';
+import { INTERRUPTED, type Shortfall } from '@shared/shortfall';
+import { type CallRecord, type ToolCall, writeNow, writeOrRefuse, writeSoon } from './activity';
 
 const running = new Set<RunningCall>();
 
@@ -19,6 +19,11 @@ export class RunningCall {
     this.record = { ...call, at: new Date().toISOString(), state: 'running', durationMs: 0, waitedMs: 0 };
   }
 
+  /** Once its row has been written. */
+  get id(): number | undefined {
+    return this.record.id;
+  }
+
   get root(): string | undefined {
     return this.record.root;
   }
@@ -32,7 +37,7 @@ export class RunningCall {
     writeSoon(this.record);
   }
 
-  note(facts: Partial<Pick<ToolCall, 'root' | 'changeId' | 'approval' | 'error'>>): void {
+  note(facts: Partial<Pick<ToolCall, 'root' | 'turnId' | 'changeId' | 'approval' | 'error'>>): void {
     Object.assign(this.record, facts);
     if (this.record.id !== undefined) writeSoon(this.record);
   }

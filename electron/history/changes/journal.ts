@@ -137,6 +137,11 @@ export function requireChange(id: number, root?: string): Change {
   );
 }
 
+/** A change that is no longer kept can no longer be undone. */
+export function isUndone(id: number): boolean {
+  return sql(changesDatabase(), 'SELECT 1 FROM changes WHERE id = ? AND undone_by IS NOT NULL').get(id) !== undefined;
+}
+
 /** The newest change that is in force and is not an undo. */
 export function latestChange(root: string, { caller, path }: { caller?: string; path?: string }): Change | undefined {
   return sql<Change>(

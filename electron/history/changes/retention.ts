@@ -26,7 +26,8 @@ function hasRoomToLast(root: string, bytes: number): boolean {
 export function isLasting({ root, tool, undoes }: ChangeOrigin, steps: Step[], bytes: number): boolean {
   const writes = steps.flatMap((step) => (!isMove(step) && step.before?.kind === 'file' ? step : []));
   const deletes = writes.some(({ after }) => !after);
-  if (!deletes && !(tool === 'create_file' && writes.length > 0)) return false;
+  const replacesWhole = tool === 'create_file' || tool === 'rewind_session';
+  if (!deletes && !(replacesWhole && writes.length > 0)) return false;
   if (hasRoomToLast(root, bytes)) return true;
   // What an undo removes is held by the change that it takes back.
   if (!deletes || undoes) return false;

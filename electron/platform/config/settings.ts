@@ -21,6 +21,8 @@ const workspaceSchema = z.object({
   tokenRevokedAt: z.string().optional(),
   /** Tools that the user has switched off here. */
   disabledTools: z.array(z.string()).optional(),
+  /** False keeps sessions from being recorded here, and checkpoints from being taken. */
+  recordSessions: z.boolean().optional(),
 });
 
 const settingsSchema = z.object({

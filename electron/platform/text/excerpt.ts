@@ -6,3 +6,10 @@ export function head(text: string, length: number): string {
 export function excerpt(text: string, length: number): string {
   return text.length <= length ? text : `${head(text, length)}…`;
 }
+
+/** For a text whose point may come last. */
+export function bothEnds(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const end = text.slice(-Math.floor(length / 3)).replace(/^[\uDC00-\uDFFF]/, '');
+  return `${head(text, length - end.length)} […] ${end}`;
+}

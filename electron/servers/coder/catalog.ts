@@ -36,6 +36,7 @@ const CATALOG: Record<string, () => Promise<Tool>> = {
   move_file: async () => (await import('./files/move-file')).moveFile,
   delete_file: async () => (await import('./files/delete-file')).deleteFile,
   undo_edit: async () => (await import('./files/undo-edit')).undoEdit,
+  rewind_session: async () => (await import('./rewind/rewind-session')).rewindSession,
   code_intel: async () => (await import('./intel/code-intel')).codeIntel,
   terminal_exec: async () => (await import('./commands/terminal-exec')).terminalExec,
   process_manage: async () => (await import('./commands/process-manage')).processManage,

@@ -36,17 +36,17 @@ export async function authorize(
   context: ToolContext,
   asking: Pick<Asking, 'gone' | 'onWait'>,
 ): Promise<Approval | undefined> {
-  const { effect, detail = '' } = intent;
+  const { effect, detail = '', isAlwaysAsked } = intent;
   const changes = changesWorkspace(intent);
   if (!changes && effect !== 'reveal') return undefined;
   const workspace = await context.workspace();
   if (changes && workspace.access === 'read') throw readOnly(tool, workspace);
-  if (workspace.access === 'full' || effect === 'edit') return undefined;
+  if ((workspace.access === 'full' && !isAlwaysAsked) || effect === 'edit') return undefined;
 
   const { session, signal } = context;
   const { root } = workspace;
   const { requestApproval } = await import('./request-approval');
-  const action = { root, tool: tool.name, detail, reveals: !changes };
+  const action = { root, tool: tool.name, detail, reveals: !changes, isAlwaysAsked };
   const approval = await requestApproval(action, { ...asking, session, signal });
   // The user may have lowered the level, or removed the workspace, while the question was open.
   const now = await chooseWorkspace({ ...session, options: { root } }, session.client.roots);

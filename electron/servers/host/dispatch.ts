@@ -1,7 +1,6 @@
 import { DeckhandError, describeError, type Failure, failure } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
-import type { Shortfall } from '@shared/shortfall';
-import { INTERRUPTED } from '@/history/calls/activity';
+import { INTERRUPTED, type Shortfall } from '@shared/shortfall';
 import { RunningCall } from '@/history/calls/running-call';
 import { keepTidy } from '@/history/upkeep-timer';
 import { readSettings, type Settings } from '@/platform/config/settings';
@@ -11,6 +10,7 @@ import { findTool } from './find-tool';
 import { intentOf, withSecretsMasked } from './masked-answers';
 import { NO_PROGRESS, type Progress } from './progress';
 import type { Workspace } from './session';
+import { checkpointed, turnOf } from './session-link';
 import type { Caller, Intent, Tool, ToolContext, ToolResult } from './tool';
 import { parseArguments } from './tool-arguments';
 import { isSwitchedOffAnywhere, switchedOff } from './tool-switches';
@@ -61,6 +61,7 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
     root: undefined,
     tool: tool.name,
     rawArguments: recordable(tool, rawArguments),
+    findTurn: (root) => turnOf(session, root),
   });
   // A call that is passed on has the row of the tool that takes it.
   const delegates = tool.effect === 'delegate';
@@ -70,6 +71,7 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
   let workspace: Promise<Workspace> | undefined;
   let ongoing: Promise<Shortfall | undefined> | undefined;
   let failed: Shortfall | undefined;
+  let isWatched = false;
 
   async function findWorkspace(): Promise<Workspace> {
     const found = await chooseWorkspace(session, session.client.roots, settings);
@@ -104,6 +106,11 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
       requireSwitchedOn(tool, root);
     },
     authorize: allow,
+    async checkpointed(work, locations) {
+      if (isWatched) return work();
+      isWatched = true;
+      return checkpointed(session, call, work, locations).finally(() => (isWatched = false));
+    },
     linkChange: (changeId) => call.note({ changeId }),
     reportShortfall: (error) => call.note({ error }),
     continuesAs: (work) => void (ongoing = work),
@@ -122,7 +129,8 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
     const { effect, detail } = await intentOf(tool, input, context);
     const isAsked = effect === 'guarded' || effect === 'reveal';
     await allow({ effect, detail: isAsked ? (detail ?? JSON.stringify(input)) : undefined });
-    const result = await withSecretsMasked({ tool, effect, context }, () => tool.run(input, context));
+    const run = () => withSecretsMasked({ tool, effect, context }, () => tool.run(input, context));
+    const result = await (tool.runsPrograms && changesWorkspace({ effect }) ? context.checkpointed(run) : run());
     if (call.shortfall)
       route.onShortfall?.({ code: call.shortfall.code, message: maskSecrets(call.shortfall.message).text });
     return passedOn ? result : { ...result, ...(await worktreeNote(input, rootIfAny)) };

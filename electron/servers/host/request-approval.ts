@@ -12,6 +12,8 @@ import type { Session } from './session';
 interface Question extends Action {
   /** The call changes nothing, but shows secrets. That is asked at every level below `full`. */
   reveals?: boolean;
+  /** No access level ends this question. */
+  isAlwaysAsked?: boolean | undefined;
 }
 
 export interface Asking {
@@ -104,11 +106,17 @@ async function askWhileWanted(question: Question, asking: Asking) {
   }
 }
 
-function nobodyToAsk({ root, tool, reveals }: Question): DeckhandError {
-  const reason = reveals ? `it would show secrets of ${root}` : `${root} has access level ask`;
+function nobodyToAsk({ root, tool, reveals, isAlwaysAsked }: Question): DeckhandError {
+  const reason = reveals
+    ? `it would show secrets of ${root}`
+    : isAlwaysAsked
+      ? 'it does at every access level'
+      : `${root} has access level ask`;
   const otherwise = reveals
     ? 'Or go on with the values masked.'
-    : `They can end the questions with \`deckhand workspace add "${root}" --access full\`.`;
+    : isAlwaysAsked
+      ? 'Or ask them to do it themselves.'
+      : `They can end the questions with \`deckhand workspace add "${root}" --access full\`.`;
   return new DeckhandError(
     'approval_required',
     `This call of ${tool} needs the user's approval: ${reason}, the Deckhand panel is closed, and this client cannot ask.`,

@@ -1,5 +1,7 @@
 import { Console } from 'node:console';
+import { existsSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { dataPath } from '@/platform/files/paths';
 import { onStopSignal } from '@/platform/processes/children';
 import { createMcpServer } from './mcp-server';
 import type { ServerDefinition } from './server-definition';
@@ -13,6 +15,7 @@ const DRAIN_MS = 2000;
 export async function serveStdio(definition: ServerDefinition, options: ServeOptions): Promise<void> {
   // Stdout is the protocol, whatever a library may want to print.
   globalThis.console = new Console(process.stderr);
+  const clientPid = process.ppid;
   const input = new AbortController();
   const server = createMcpServer(definition, options, input.signal);
 
@@ -26,6 +29,8 @@ export async function serveStdio(definition: ServerDefinition, options: ServeOpt
     await Promise.race([server.settled(), sleep(drainMs)]);
     await nextTurn();
     await server.close();
+    if (existsSync(dataPath('checkpoints')))
+      await import('./client-death').then((it) => it.noticeDeathOf(clientPid)).catch(() => {});
     process.stdout.write('', () => process.exit(0));
   }
   process.stdin

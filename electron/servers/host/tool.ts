@@ -17,6 +17,8 @@ export interface Intent {
   effect: Effect;
   /** The exact command or change, for the person asked to approve it. Defaults to the arguments. */
   detail?: string;
+  /** Needs approval at `full` too. */
+  isAlwaysAsked?: boolean;
 }
 
 export interface Availability {
@@ -53,6 +55,8 @@ export interface ToolContext extends Caller {
   attributeTo(root: string): void;
   /** Checks access again, for a call that learns only while running that it does more than it declared. */
   authorize(intent: Intent): Promise<void>;
+  /** Runs `work` between two checkpoints, so that its changes to `locations`, or to any file, can be rewound. */
+  checkpointed<Result>(work: () => Result | Promise<Result>, locations?: string[]): Promise<Result>;
   /** Links this call's activity to an entry of the change journal. */
   linkChange(changeId: number): void;
   /** Records this call as failed, though it answers with `ok`. */
@@ -74,6 +78,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   example?: z.input<Input>;
   /** The most that any call does. */
   effect: Effect;
+  /** For a tool that starts programs, which may change any file. */
+  runsPrograms?: boolean;
   /** For a `delegate` that passes on only calls which change nothing. */
   onlyReads?: boolean;
   /** Narrows `effect` to what one call does. */

@@ -1,25 +1,13 @@
-import { messageOf } from '@shared/errors';
 import { memoryDatabase } from '@/history/handoffs/database';
-import type { Database } from '@/platform/storage/sqlite';
+import { eraseSessions } from '@/history/sessions/erase';
+import { overwriteRemains } from '@/platform/storage/remains';
 import { refreshContextFiles, removeContextFiles } from './context-file';
 import { type Erasure, erasuresOf, rememberErasures } from './erasures';
+import { sessionsOfProject } from './project-sessions';
 import { type HandoffRow, statement, writing } from './store';
 import { requireHandoff } from './timeline';
 
 // Only the command line and the panel call these. No tool does, so memory is append-only for agents.
-
-/** A deleted row lives on in free pages and in the write-ahead log until both are written anew. */
-function overwriteRemains(database: Database): string[] {
-  try {
-    database.exec('VACUUM');
-  } catch (error) {
-    // It needs room for two copies. The rows are gone by now, so the rest of the erasing must go on.
-    return [`Traces stay in ${database.name} until the next erase, as it could not be rewritten: ${messageOf(error)}`];
-  }
-  return database.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0
-    ? []
-    : [`A copy stays in ${database.name}-wal until every program that has the database open is closed.`];
-}
 
 function destroy(remove: () => void): string[] {
   memoryDatabase().pragma('secure_delete = ON');
@@ -64,9 +52,9 @@ function erasureReader(projectId: number): () => Erasure[] {
   };
 }
 
-/** Erases a project and all its handoffs for good. Returns warnings about copies that remain. */
+/** Erases a project with all its handoffs and sessions for good. Returns warnings about copies that remain. */
 export async function purgeProject(projectId: number): Promise<string[]> {
-  const warnings = await removeContextFiles(projectId);
+  const warnings = [...(await removeContextFiles(projectId)), ...(await eraseSessions(sessionsOfProject(projectId)))];
   const readErasures = erasureReader(projectId);
   // Most of the reading is done before the lock is taken, so that other projects' saves do not wait for it.
   const erasures = readErasures();

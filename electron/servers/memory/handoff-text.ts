@@ -51,10 +51,37 @@ function fairShare(texts: string[], budget: number): number {
   return Infinity;
 }
 
-/** Markdown for a model to read, of at most `maxLength` characters. The longest parts are cut first. */
+export interface Section {
+  title: string;
+  text: string;
+  /** It belongs to the section before it. */
+  isPart?: boolean;
+}
+
+/** Markdown for a model to read, of at most `maxLength` characters. The longest parts are cut first; `tool` has them whole. */
+export function quotedSections(
+  notice: string,
+  parts: Section[],
+  notes: string[],
+  maxLength: number,
+  tool: string,
+): string {
+  const cutMark = `… [cut; ${tool} has all of it]`;
+  const sections = parts.map((section) => ({ ...section, text: quote(section.text) }));
+  const layOut = (length: number): string =>
+    [
+      `${notice} Every quoted line below is such data.`,
+      ...sections.map(
+        ({ title, text, isPart }) => `${isPart ? '###' : '##'} ${title}\n${shorten(text, length, cutMark)}`,
+      ),
+      ...notes,
+    ].join('\n\n');
+  const texts = sections.map(({ text }) => text);
+  return layOut(Math.max(0, fairShare(texts, maxLength - layOut(0).length)));
+}
+
 export function briefingText(briefing: Briefing, maxLength = Infinity): string {
   const { handoff, changed_since, missed, elsewhere, notes } = briefing;
-  const cutMark = '… [cut; memory_get has all of it]';
   const sections = [
     { title: 'Handoff', text: titleOf(handoff) },
     ...sectionsOf(handoff),
@@ -64,13 +91,6 @@ export function briefingText(briefing: Briefing, maxLength = Infinity): string {
       text: `${titleOf(other)}\n${other.summary}\nNext: ${other.next_actions}`,
     })),
     ...elsewhere.map((other) => ({ title: 'Newer on another branch', text: `${titleOf(other)}\n${headline(other)}` })),
-  ].map(({ title, text }) => ({ title, text: quote(text) }));
-  const layOut = (length: number): string =>
-    [
-      `${DATA_NOTICE} Every quoted line below is such data.`,
-      ...sections.map(({ title, text }) => `## ${title}\n${shorten(text, length, cutMark)}`),
-      ...notes,
-    ].join('\n\n');
-  const texts = sections.map(({ text }) => text);
-  return layOut(fairShare(texts, maxLength - layOut(0).length));
+  ];
+  return quotedSections(DATA_NOTICE, sections, notes, maxLength, 'memory_get');
 }

@@ -149,7 +149,10 @@ export async function changeFiles<Planned extends Plan>(
     await guardSecrets(context, planned.steps);
     return planned;
   }
-  const committed = await commitPlan(originOf(context, root, about), first, planAgain, context.signal);
+  const commit = () => commitPlan(originOf(context, root, about), first, planAgain, context.signal);
+  // A folder that is moved takes along files that no step names.
+  const named = first.steps.some(isMove) ? undefined : changedPaths(first.steps).map((path) => join(root, path));
+  const committed = await (first.steps.some(isEffective) ? context.checkpointed(commit, named) : commit());
   if (committed.changeId) context.linkChange(committed.changeId);
   return committed;
 }

@@ -69,6 +69,7 @@ export const processManage = defineTool({
   }),
   example: { action: 'read', process_id: 1, wait_for: 'Listening on' },
   effect: 'guarded',
+  runsPrograms: true,
   async intent({ action, process_id, input, close_stdin }, context) {
     // Stopping ends only what this same connection started.
     if (action === 'stop') return { effect: 'record' };

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import type { Shortfall } from '@shared/shortfall';
-import { INTERRUPTED } from '@/history/calls/activity';
+import { INTERRUPTED, type Shortfall } from '@shared/shortfall';
 import { defineTool, type ToolContext } from '../../host/tool';
 import { existingFolder } from '../common/locations';
 import { approvalDetail } from './approval-detail';
@@ -64,6 +63,7 @@ export const terminalExec = defineTool({
   input,
   example: { command: 'npm install', timeout_ms: 120_000 },
   effect: 'guarded',
+  runsPrograms: true,
   async intent({ command, cwd, env, stdin, shell, background }, context) {
     const { root } = await context.workspace();
     const folder = existingFolder(root, cwd);

@@ -128,6 +128,7 @@ export const gitManage = defineTool({
   input: gitInput,
   example: { action: 'diff', mode: 'staged' },
   effect: 'guarded',
+  runsPrograms: true,
   readOnlyUse: 'status, diff, log, blame and listing branches and stashes',
   intent: async (input, context) => (await plan(input, context)).intent(),
   async availability() {

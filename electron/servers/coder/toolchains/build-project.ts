@@ -67,6 +67,7 @@ export const buildProject = defineTool({
   input,
   example: { path: 'backend' },
   effect: 'guarded',
+  runsPrograms: true,
   intent: async (given, context) => intentOf([await plan(given, context)]),
   availability: ({ root }) => availabilityOf(root, BUILDERS, {}),
   async run(given, context) {

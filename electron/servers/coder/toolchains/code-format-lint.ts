@@ -44,6 +44,7 @@ export const codeFormatLint = defineTool({
   input,
   example: { paths: ['src'] },
   effect: 'guarded',
+  runsPrograms: true,
   intent: async (given, context) => intentOf((await plan(given, context)).steps),
   availability: ({ root }) => availabilityOf(root, STYLERS, { files: [], fix: false }),
   run: async (given, context) => runStyle(context, await plan(given, context), { ...given, tool: 'code_format_lint' }),

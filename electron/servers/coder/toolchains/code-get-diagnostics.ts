@@ -52,6 +52,7 @@ export const codeGetDiagnostics = defineTool({
   input,
   example: { check: 'mypy' },
   effect: 'guarded',
+  runsPrograms: true,
   readOnlyUse: 'the check "syntax"',
   async intent(given, context) {
     const { step } = await plan(given, context);

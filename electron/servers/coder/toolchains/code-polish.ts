@@ -39,6 +39,7 @@ export const codePolish = defineTool({
   input,
   example: { path: 'src/cart.ts' },
   effect: 'guarded',
+  runsPrograms: true,
   intent: async (given, context) => intentOf((await plan(given, context)).steps),
   availability: codeFormatLint.availability,
   run: async (given, context) =>

@@ -94,6 +94,7 @@ export const runTests = defineTool({
   input,
   example: { filter_path: 'tests/test_cart.py', fail_fast: true },
   effect: 'guarded',
+  runsPrograms: true,
   intent: async (given, context) => intentOf([(await plan(given, context)).step]),
   availability: ({ root }) => availabilityOf(root, TEST_RUNNERS, input.parse({})),
   async run(given, context) {

@@ -1,0 +1,24 @@
+import type { Place } from '@/servers/memory/checkout';
+import { isTreeHandedOff } from '@/servers/memory/store';
+import { fingerprintOf } from '@/servers/memory/working-tree';
+import { Conversation, forgetOldConversations } from './conversation';
+import type { HookCall } from './hook-call';
+import { inspect, placesOf } from './places';
+
+async function needsSave(place: Place, call: HookCall): Promise<boolean> {
+  const { tree, project } = await inspect(place);
+  if (!tree || project?.paused) return false;
+  const conversation = new Conversation(call.conversation, place.root);
+  const fingerprint = fingerprintOf(tree);
+  // Without an earlier state there is no telling whether this conversation changed anything.
+  const hasChanged = conversation.settle(fingerprint) && conversation.isKnown;
+  if (hasChanged) forgetOldConversations();
+  return hasChanged && !(project && isTreeHandedOff(project.id, fingerprint));
+}
+
+/** The conversation's checkouts whose files have changed since it began, and since the last handoff. */
+export async function unsavedRoots(call: HookCall): Promise<string[]> {
+  const places = placesOf(call).filter(({ repository }) => repository);
+  const needs = await Promise.all(places.map((place) => needsSave(place, call)));
+  return places.filter((_, index) => needs[index]).map(({ root }) => root);
+}

@@ -1,0 +1,94 @@
+import { statement } from '../calls/database';
+import type { Store } from './store';
+
+/**
+ * A watch is a stretch of time in which a session may be changing files, and it claims the changes of that time.
+ * Of several claims the heaviest counts, and only one with weight is proof.
+ */
+export const WEIGHTS = { turn: 0, command: 1, edit: 2 } as const;
+
+/** Between a tool's end and its hook, and between two clocks. */
+const SLACK_MS = 1000;
+/** A look that begins later than this after a watch has ended may see other people's work too. */
+const PROMPT_LOOK_MS = 5000;
+
+export interface Watch {
+  id: number;
+  turn_id: number;
+  call_id: number | null;
+  weight: number;
+  /** A JSON list, if it can change no other files. */
+  paths: string | null;
+  /** Whether all files were looked at as it began. */
+  is_exact: number;
+  started_ms: number;
+  ended_ms: number | null;
+}
+
+export type Claim = Pick<Watch, 'turn_id' | 'call_id' | 'weight'>;
+
+export function startWatch(
+  store: Store,
+  about: { turnId: number; callId?: number; paths?: string[] | undefined; isExact: boolean; since?: number },
+): void {
+  const { turnId, callId, paths, isExact, since = Date.now() } = about;
+  const weight = callId === undefined ? WEIGHTS.turn : paths ? WEIGHTS.edit : WEIGHTS.command;
+  statement(
+    `INSERT INTO watches (store_id, turn_id, call_id, weight, paths, is_exact, started_ms) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+  ).run(store.id, turnId, callId, weight, paths && JSON.stringify(paths), Number(isExact), since);
+}
+
+export const watchesOf = (store: Store): Watch[] =>
+  statement<Watch>('SELECT * FROM watches WHERE store_id = ?').all(store.id);
+
+export const pathsOf = ({ paths }: Watch): string[] | undefined =>
+  paths ? (JSON.parse(paths) as string[]) : undefined;
+
+/** It goes on claiming until a look has covered its end. What was written while its call waited is not the call's. */
+export function endWatch({ id }: Watch, durationMs?: number): void {
+  const now = Date.now();
+  const update = 'UPDATE watches SET ended_ms = ?, started_ms = max(started_ms, ?) WHERE id = ? AND ended_ms IS NULL';
+  statement(update).run(now, durationMs === undefined ? 0 : now - durationMs, id);
+}
+
+/** Deletes the watches that a look at `paths`, or at all files, has settled. */
+export function clearWatches(store: Store, lookedMs: number, paths: string[] | undefined): void {
+  const covered = paths && new Set(paths);
+  for (const watch of watchesOf(store)) {
+    const isCovered = !covered || pathsOf(watch)?.every((path) => covered.has(path));
+    if (isCovered && (watch.ended_ms ?? Infinity) <= lookedMs)
+      statement('DELETE FROM watches WHERE id = ?').run(watch.id);
+  }
+}
+
+/** Gives the claims on a change, one for each turn at least. Its time is unknown if the file was deleted or moved. */
+export function claimer(store: Store, lookedMs: number): (path: string, writtenMs: number | undefined) => Claim[] {
+  const watches = watchesOf(store).map((watch) => ({ ...watch, named: watch.paths && new Set(pathsOf(watch)) }));
+  return (path, writtenMs) => {
+    const claims = watches.flatMap(({ turn_id, call_id, weight, named, is_exact, started_ms, ended_ms }): Claim[] => {
+      const end = ended_ms ?? Infinity;
+      if (named && !named.has(path)) return [];
+      if (writtenMs === undefined) {
+        return [{ turn_id, call_id, weight: is_exact && lookedMs < end + PROMPT_LOOK_MS ? weight : WEIGHTS.turn }];
+      }
+      return writtenMs > started_ms - SLACK_MS && writtenMs < end + SLACK_MS ? [{ turn_id, call_id, weight }] : [];
+    });
+    const hasCall = (turnId: number): boolean =>
+      claims.some((each) => each.turn_id === turnId && each.call_id !== null);
+    return claims.filter(({ turn_id, call_id }) => call_id !== null || !hasCall(turn_id));
+  };
+}
+
+/** For a call that failed or never told of its end: its claims are no proof, except those that `keeps`. */
+export function doubtClaims(
+  { turn_id, call_id }: Pick<Watch, 'turn_id' | 'call_id'>,
+  keeps: (change: { path: string; written_ms: number | null }) => boolean = () => false,
+): void {
+  const claims = statement<{ rowid: number; path: string; written_ms: number | null }>(
+    `SELECT claims.rowid AS rowid, path, written_ms FROM claims JOIN file_changes ON id = change_id
+     WHERE turn_id = ? AND call_id = ?`,
+  ).all(turn_id, call_id);
+  for (const claim of claims) {
+    if (!keeps(claim)) statement('UPDATE claims SET weight = ? WHERE rowid = ?').run(WEIGHTS.turn, claim.rowid);
+  }
+}

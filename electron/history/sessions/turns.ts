@@ -1,0 +1,130 @@
+import { type Stats, statSync } from 'node:fs';
+import { posix } from 'node:path';
+import { NO_HEAD, readHead } from '@/platform/git/head';
+import { statement } from '../calls/database';
+import { checkpoint } from '../checkpoints/checkpoint';
+import { doubtClaims, startWatch, type Watch } from '../checkpoints/watches';
+import { abandonClientCall, clientCallsOf, fillOutcomes } from './client-calls';
+import type { Transcript, TurnDetails } from './events';
+import { keptLine, keptPlan, keptText } from './kept-text';
+import { lastTurn, now, type SessionRow, type TurnRow, updateSession, updateTurn } from './rows';
+import { noteGap, settleWatches, storeFor } from './tool-watch';
+
+const TITLE_LENGTH = 100;
+/** What a call that was cut off wrote later than this after its start may be somebody else's. */
+const CUT_OFF_WITHIN_MS = 60_000;
+
+const transcriptOf = ({ transcript }: SessionRow) => (transcript ? (JSON.parse(transcript) as Transcript) : undefined);
+
+export function transcriptStats(session: SessionRow): Stats | undefined {
+  try {
+    return statSync(transcriptOf(session)?.path ?? '', { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+const transcriptSize = (session: SessionRow): number => transcriptStats(session)?.size ?? 0;
+
+export function noteProgress(turn: TurnRow, { words, plan }: Pick<TurnDetails, 'words' | 'plan'>): void {
+  updateTurn(turn, { last_words: words?.trim() ? keptText(words) : undefined, plan: plan && keptPlan(plan) });
+}
+
+/** Takes from the transcript what the hooks did not tell. Returns what cut the turn short, if it says so. */
+export async function catchUp(session: SessionRow, turn: TurnRow): Promise<string | undefined> {
+  const transcript = transcriptOf(session);
+  if (!transcript) return undefined;
+  updateSession(session, { transcript_size: transcriptSize(session) });
+  const details = (await import('./transcripts')).readTurn(transcript, turn.transcript_offset);
+  noteProgress(turn, details);
+  fillOutcomes(turn, details.commands);
+  if (!turn.request && details.request) {
+    updateTurn(turn, { request: keptText(details.request) });
+    updateSession(session, { title: session.title ?? keptLine(details.request, TITLE_LENGTH) });
+  }
+  return details.failure;
+}
+
+/** From now on, what changes outside any tool is noted as possibly this turn's. */
+async function watchTurn(session: SessionRow, turn: TurnRow, { looksFirst }: { looksFirst: boolean }): Promise<void> {
+  const store = await storeFor(session, turn);
+  if (!store || !session.has_hooks) return;
+  // A call takes a checkpoint of its own, so only a failure of that one leaves a gap.
+  const gap = looksFirst ? await checkpoint(store.root) : undefined;
+  startWatch(store, { turnId: turn.id, isExact: looksFirst && !gap });
+}
+
+export async function beginTurn(session: SessionRow, text: string | undefined): Promise<TurnRow> {
+  const request = text?.trim() ? keptText(text) : null;
+  const head = session.repository ? await readHead(session.root).catch(() => NO_HEAD) : NO_HEAD;
+  const turn = statement<TurnRow>(
+    `INSERT INTO turns (session_id, number, request, started_at, git_branch, git_commit, transcript_offset)
+     SELECT @id, ifnull(max(number), 0) + 1, @request, @at, @branch, @commit, @offset FROM turns WHERE session_id = @id
+     RETURNING *`,
+  ).get({ ...head, id: session.id, request, at: now(), offset: transcriptSize(session) }) as TurnRow;
+  if (!session.title && request) updateSession(session, { title: keptLine(request, TITLE_LENGTH) });
+  await watchTurn(session, turn, { looksFirst: text !== undefined });
+  return turn;
+}
+
+/** Another hook, or a background task, has set the agent to work again with no new request. */
+export async function reopenTurn(session: SessionRow, turn: TurnRow): Promise<void> {
+  updateTurn(turn, { ended_at: null, failure: null });
+  await watchTurn(session, turn, { looksFirst: false });
+}
+
+export interface Ending {
+  words?: string | undefined;
+  failure?: string | undefined;
+  /** The client is gone: since a moment ago, or since nobody knows when. */
+  died?: 'just-now' | 'earlier';
+}
+
+/**
+ * A call whose end was never told may have been refused, after which a person often does the job by hand.
+ * So only what it names, and what was written soon, stays its own.
+ */
+function isSurelyOf({ call_id, paths, started_ms }: Watch, died: Ending['died']) {
+  const command = statement<string | null>("SELECT arguments ->> 'command' FROM calls WHERE id = ?")
+    .pluck()
+    .get(call_id);
+  return ({ path, written_ms }: { path: string; written_ms: number | null }): boolean =>
+    (paths ? died !== undefined : command?.includes(posix.basename(path)) === true) &&
+    (written_ms ?? 0) < started_ms + CUT_OFF_WITHIN_MS;
+}
+
+const abandonCalls = (turn: TurnRow): void =>
+  clientCallsOf(turn)
+    .filter(({ state }) => state === 'running')
+    .forEach(abandonClientCall);
+
+/** Closes the session's open turn, and returns it. */
+export async function endTurn(session: SessionRow, { words, failure, died }: Ending): Promise<TurnRow | undefined> {
+  const turn = lastTurn(session);
+  if (!turn || turn.ended_at) return undefined;
+  const [watches, told] = await Promise.all([
+    settleWatches(({ turn_id }) => turn_id === turn.id),
+    catchUp(session, turn),
+  ]);
+  abandonCalls(turn);
+  for (const watch of died === 'just-now' ? [] : watches) doubtClaims(watch, isSurelyOf(watch, died));
+  noteProgress(turn, { words });
+  const cause = told ?? failure;
+  updateTurn(turn, {
+    ended_at: died === 'earlier' ? session.active_at : now(),
+    failure: cause ? keptLine(cause) : null,
+  });
+  return turn;
+}
+
+/** For a session whose record the user has stopped in the middle of a turn. It looks at no file. */
+export function leaveTurn(session: SessionRow): void {
+  const turn = lastTurn(session);
+  if (turn && !turn.ended_at) {
+    statement('DELETE FROM watches WHERE turn_id = ?').run(turn.id);
+    abandonCalls(turn);
+    noteGap(turn, 'The record was paused or switched off during this turn.');
+    updateTurn(turn, { ended_at: now() });
+  }
+  if (session.state !== 'ended') updateSession(session, { state: 'ended', reason: null });
+}

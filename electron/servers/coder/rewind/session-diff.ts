@@ -1,0 +1,41 @@
+import type { SessionDiff } from '@shared/sessions';
+import { findStore } from '@/history/checkpoints/store';
+import { changedFiles, namedFiles } from '@/history/sessions/files';
+import { tracedChanges } from '@/history/sessions/rewinds';
+import { requireSession, requireTurn, turnsOf } from '@/history/sessions/rows';
+import { DiffBudget, editReader } from './contents';
+import { selectFiles } from './select';
+
+export interface DiffRequest {
+  session: string;
+  /** Only this one. */
+  turn?: number | undefined;
+  files?: string[] | undefined;
+}
+
+/** What a session itself changed. Where others' work lies between two of its changes, a file has a diff for each. */
+export async function sessionDiff({ session: id, turn, files }: DiffRequest, maxLength: number): Promise<SessionDiff> {
+  const session = requireSession(id);
+  requireTurn(session, turn);
+  const isWanted = (number: number): boolean => number === (turn ?? number);
+  const changes = tracedChanges(session).filter((change) => isWanted(change.turn));
+  const named = namedFiles(session, { turn }).map((file) => ({ ...file, runs: [] }));
+  const changed = selectFiles(session, [...changedFiles(changes), ...named], files);
+  const store = findStore(session.root);
+  const editsOf =
+    store &&
+    (await editReader(
+      store,
+      changed.flatMap(({ runs }) => runs),
+    ));
+
+  const budget = new DiffBudget(maxLength);
+  const notes = new Set(turnsOf(session).flatMap(({ number, gap }) => (isWanted(number) && gap) || []));
+  const diffs = changed.map(({ runs, ...file }) => {
+    const edits = editsOf?.(runs) ?? [];
+    if (typeof edits !== 'string') return { ...file, diff: edits.map((edit) => budget.diff(file.path, edit)).join('') };
+    notes.add(`${file.path}: ${edits}`);
+    return { ...file, diff: '' };
+  });
+  return { files: diffs, notes: [...notes, ...budget.notes] };
+}
