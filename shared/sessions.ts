@@ -80,6 +80,8 @@ export interface PastRewind {
   at: string;
   from_turn: number;
   file_count: number;
+  /** Its entry in the journal, which alone knows whether it has been undone. */
+  change_id: number;
   undone: boolean;
 }
 

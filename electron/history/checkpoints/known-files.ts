@@ -19,6 +19,10 @@ export const unindexedPaths = (store: Store): string[] =>
 
 export function rememberFile(store: Store, { path, hash, mode, stamp }: Observed): void {
   statement('REPLACE INTO known_files (store_id, path, hash, mode, stamp, is_indexed) VALUES (?, ?, ?, ?, ?, 0)').run(
-    ...[store.id, path, hash, mode, stamp],
+    store.id,
+    path,
+    hash,
+    mode,
+    stamp,
   );
 }

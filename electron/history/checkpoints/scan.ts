@@ -15,6 +15,8 @@ import { folderOf, type Store } from './store';
 /** More than this go faster, and fit a command line, as part of a whole listing. */
 const MAX_NAMED_PATHS = 50;
 
+const LIST_OTHERS = ['ls-files', '-z', '--others', '--exclude-standard'];
+
 const scopeOf = (store: Store): string[] => JSON.parse(store.scope) as string[];
 
 export const isInScope = (store: Store, path: string): boolean =>
@@ -31,7 +33,7 @@ function listing(top: string): string[] {
   const data = isInside(top, realDataFolder()) ? [literalRule(relativePosix(top, realDataFolder()))] : [];
   return [
     ...settings.flatMap(({ key, value }) => ['-c', `${key}=${value}`]),
-    ...['ls-files', '-z', '--others', '--exclude-standard'],
+    ...LIST_OTHERS,
     ...(exclude ? [`--exclude-from=${exclude}`] : []),
     ...[...GENERATED_FOLDERS, ...data].map((folder) => `--exclude=${folder}/`),
   ];

@@ -48,7 +48,8 @@ async function allCandidates(store: Store, tracked: number, deadline: number): P
   const signal = deadline < Infinity ? AbortSignal.timeout(Math.max(0, deadline - Date.now())) : undefined;
   const hasNewTracked = tracked > 0 && tracked !== store.tracked_count;
   const lists = await Promise.all([touchedFiles(store, signal), hasNewTracked ? trackedButIgnored(store) : []]);
-  return new Set([...lists.flat(), ...unindexedPaths(store)]);
+  // Where nothing was, git lists what has come unless it is ignored.
+  return new Set([...lists.flat(), ...unindexedPaths(store).filter((path) => knownFile(store, path)?.hash)]);
 }
 
 async function namedCandidates(store: Store, observer: Observer, paths: string[]): Promise<Set<string>> {

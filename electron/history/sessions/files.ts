@@ -26,7 +26,12 @@ export function changedFiles(changes: TracedChange[]): ChangedFile[] {
   return files.sort(byPath);
 }
 
-export const withoutRuns = ({ runs: _, ...file }: ChangedFile): SessionFile => file;
+export const withoutRuns = ({ path, change, doubt, rewound }: ChangedFile): SessionFile => ({
+  path,
+  change,
+  doubt,
+  rewound,
+});
 
 /** Where no checkpoints are taken, the files that edit tools named are all that is known. */
 export function namedFiles(session: SessionRow, only: { turn?: number; since?: string } = {}): SessionFile[] {

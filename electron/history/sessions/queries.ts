@@ -120,6 +120,6 @@ export function sessionDetail(id: string): SessionDetail {
   return {
     ...summaryOf(session, changes),
     turns: turnDetails(session, changes),
-    rewinds: rewindsOf(session).map(({ change_id: _, ...rewind }) => rewind),
+    rewinds: rewindsOf(session),
   };
 }

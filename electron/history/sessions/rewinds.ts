@@ -4,15 +4,10 @@ import { isUndone } from '../changes/journal';
 import { changesOf, type SessionChange } from '../checkpoints/session-changes';
 import { now, type SessionRow } from './rows';
 
-export interface StoredRewind extends PastRewind {
-  /** Its entry in the journal, which alone knows whether it has been undone. */
-  change_id: number;
-}
-
 /** Newest first. */
-export function rewindsOf({ id }: SessionRow): StoredRewind[] {
+export function rewindsOf({ id }: SessionRow): PastRewind[] {
   const query = 'SELECT id, at, from_turn, file_count, change_id FROM rewinds WHERE session_id = ? ORDER BY id DESC';
-  return statement<StoredRewind>(query)
+  return statement<PastRewind>(query)
     .all(id)
     .map((rewind) => ({ ...rewind, undone: isUndone(rewind.change_id) }));
 }

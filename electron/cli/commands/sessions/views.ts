@@ -20,8 +20,13 @@ const indented = (text: string, width: number): string => text.replace(/^/gm, ' 
 
 export function sessionTable(sessions: SessionSummary[]): string {
   const rows = sessions.map(({ id, active_at, client, state, root, file_count, title }) => [
-    ...[id, timeOf(active_at), client, STATE_LABELS[state], basename(root)],
-    ...[plural(file_count, 'file'), excerpt(title, TITLE_LENGTH)],
+    id,
+    timeOf(active_at),
+    client,
+    STATE_LABELS[state],
+    basename(root),
+    plural(file_count, 'file'),
+    excerpt(title, TITLE_LENGTH),
   ]);
   const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   const widths = rows[0]?.map((_, column) => widthOf(column)) ?? [];

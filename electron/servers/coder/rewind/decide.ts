@@ -47,7 +47,10 @@ async function decideOne(store: Store, target: Target, overwrites: boolean): Pro
   const after = isConflict ? edits[0]?.before : result.entry;
   const action = !after ? 'delete' : !isConflict && result.isMerged ? 'merge' : 'restore';
   return {
-    ...{ path, changes, before, after },
+    path,
+    changes,
+    before,
+    after,
     action: isEffective({ path, before, after }) ? action : undefined,
     note: isConflict ? 'This overwrites later work.' : note,
   };

@@ -1,12 +1,12 @@
 import { DeckhandError } from '@shared/errors';
 import { groupBy } from '@shared/groups';
-import type { RewindFile, RewindRequest } from '@shared/sessions';
+import type { PastRewind, RewindFile, RewindRequest } from '@shared/sessions';
 import { stepsOf } from '@/history/changes/journal';
 import { isMove } from '@/history/changes/step';
 import type { Edit } from '@/history/checkpoints/revert';
 import { type Run, runsOf } from '@/history/checkpoints/session-changes';
 import type { Store } from '@/history/checkpoints/store';
-import { rewindsOf, type StoredRewind, type TracedChange, tracedChanges } from '@/history/sessions/rewinds';
+import { rewindsOf, type TracedChange, tracedChanges } from '@/history/sessions/rewinds';
 import type { SessionRow } from '@/history/sessions/rows';
 import { isFolderStep } from '../changes/steps';
 import { editReader } from './contents';
@@ -60,13 +60,13 @@ export async function sessionTargets(session: SessionRow, store: Store, request:
   });
 }
 
-export function latestRewind(session: SessionRow): StoredRewind {
+export function latestRewind(session: SessionRow): PastRewind {
   const rewind = rewindsOf(session).find(({ undone }) => !undone);
   if (rewind) return rewind;
   throw new DeckhandError('nothing_to_undo', `Session ${session.id} has no rewind to undo.`, 'Check the id.');
 }
 
-export function undoTargets({ change_id }: StoredRewind): Target[] {
+export function undoTargets({ change_id }: PastRewind): Target[] {
   const writes = stepsOf(change_id).flatMap((step) => (isMove(step) || isFolderStep(step) ? [] : step));
   return [...groupBy(writes, ({ path }) => path)].map(([path, steps]) => ({
     path,

@@ -17,7 +17,7 @@ const withoutEmpty = (fields: object): object =>
 export const presentSummary = ({ id, ...summary }: SessionSummary): object =>
   withoutEmpty({ session_id: id, ...summary });
 
-function presentTurn({ request, last_words, calls, files, ended_at: _, ...turn }: SessionTurn): object {
+function presentTurn({ request, last_words, calls, files, ...turn }: SessionTurn): object {
   return withoutEmpty({
     ...turn,
     request: request && bothEnds(request, TEXT_LENGTH),
