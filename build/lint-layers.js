@@ -14,11 +14,11 @@ const MAY_USE_SQLITE = [
   /^electron\/panel\/.*\.(child|program)(\.ts)?$/,
 ];
 
-/** Plain data, which the clients' descriptions produce. */
-const SESSION_EVENTS = /^electron\/history\/sessions\/events(\.ts)?$/;
+/** They only read what clients say, which the clients' descriptions do too. */
+const SESSION_READERS = /^electron\/history\/sessions\/(events|transcripts\/(fields|turn|gemini-cli))(\.ts)?$/;
 
 /** @param {string} path */
-const mayUseSqlite = (path) => !SESSION_EVENTS.test(path) && MAY_USE_SQLITE.some((pattern) => pattern.test(path));
+const mayUseSqlite = (path) => !SESSION_READERS.test(path) && MAY_USE_SQLITE.some((pattern) => pattern.test(path));
 
 /** @param {string} path */
 const layerOf = (path) => LAYERS.indexOf(/^electron\/([^/]+)/.exec(path)?.[1] ?? '');

@@ -1,6 +1,7 @@
 import type { Choices, Site } from '@shared/contract/clients';
+import { fieldsOf } from '@/history/sessions/transcripts/fields';
 import { clientById } from './catalog';
-import { fieldsOf, HOOK_TIMEOUT_SECONDS } from './common/hooks-description';
+import { HOOK_TIMEOUT_SECONDS } from './common/hooks-description';
 import { hookLaunch, RECORD_ONLY } from './common/launch';
 import { commandLine, unfailingLine } from './common/quoting';
 import type { HookPart } from './sites';

@@ -1,10 +1,10 @@
 import type { ToolOutcome, ToolUse } from '@/history/sessions/events';
+import { fieldsOf, numberOf } from '@/history/sessions/transcripts/fields';
 import {
   afterTool,
   anyOf,
   beforeTool,
   editsFileIn,
-  numberOf,
   permissionQuestion,
   planned,
   prompted,
@@ -14,14 +14,7 @@ import {
   UNKNOWN_FAILURE,
   USUAL_READERS,
 } from '../common/happenings';
-import {
-  commandHandler,
-  fieldsOf,
-  type HooksDescription,
-  type Payload,
-  textOf,
-  USUAL_EVENTS,
-} from '../common/hooks-description';
+import { commandHandler, type HooksDescription, type Payload, textOf, USUAL_EVENTS } from '../common/hooks-description';
 
 const TOOLS: Tools = {
   Bash: runsCommand,

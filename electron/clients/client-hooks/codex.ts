@@ -1,11 +1,12 @@
 import type { ToolOutcome, ToolUse } from '@/history/sessions/events';
+import { fieldsOf } from '@/history/sessions/transcripts/fields';
+import { INTERRUPTED } from '@/history/sessions/transcripts/turn';
 import {
   afterTool,
   anyOf,
   appliesPatchIn,
   beforeTool,
   exactly,
-  INTERRUPTED,
   permissionQuestion,
   planned,
   question,
@@ -14,14 +15,7 @@ import {
   toolUse,
   USUAL_READERS,
 } from '../common/happenings';
-import {
-  commandHandler,
-  fieldsOf,
-  type HooksDescription,
-  type Payload,
-  textOf,
-  USUAL_EVENTS,
-} from '../common/hooks-description';
+import { commandHandler, type HooksDescription, type Payload, textOf, USUAL_EVENTS } from '../common/hooks-description';
 
 const TOOLS: Tools = { Bash: runsCommand, apply_patch: appliesPatchIn('command') };
 const ASKING_TOOL = 'request_user_input';

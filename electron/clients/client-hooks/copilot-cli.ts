@@ -1,11 +1,12 @@
 import type { ToolOutcome, ToolUse } from '@/history/sessions/events';
+import { fieldsOf, parseFields } from '@/history/sessions/transcripts/fields';
+import { exited } from '@/history/sessions/transcripts/turn';
 import {
   afterTool,
   anyOf,
   appliesPatchIn,
   beforeTool,
   editsFileIn,
-  exited,
   runsCommand,
   type Tools,
   toolUse,
@@ -13,8 +14,6 @@ import {
   USUAL_READERS,
 } from '../common/happenings';
 import {
-  fieldsInJson,
-  fieldsOf,
   type HookFacts,
   type HooksDescription,
   type Payload,
@@ -45,7 +44,7 @@ const OWN_NAMES = new Map<unknown, string>([
 /** A patch comes as bare text, and earlier versions gave all arguments as JSON text. */
 function argumentsOf(given: unknown): Payload {
   if (typeof given !== 'string') return fieldsOf(given);
-  return fieldsInJson(given) ?? { input: given };
+  return given.startsWith('{') ? parseFields(given) : { input: given };
 }
 
 function callIn(payload: Payload): ToolUse | undefined {

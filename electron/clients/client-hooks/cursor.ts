@@ -1,27 +1,19 @@
 import type { ToolOutcome } from '@/history/sessions/events';
+import { numberOf, parseFields } from '@/history/sessions/transcripts/fields';
+import { exited, INTERRUPTED } from '@/history/sessions/transcripts/turn';
 import {
   afterTool,
   anyOf,
   beforeTool,
   editsFileIn,
   exactly,
-  exited,
-  INTERRUPTED,
-  numberOf,
   runsCommand,
   type Tools,
   toolUse,
   UNKNOWN_FAILURE,
   USUAL_READERS,
 } from '../common/happenings';
-import {
-  fieldsInJson,
-  type HookFacts,
-  type HooksDescription,
-  type Payload,
-  textOf,
-  texts,
-} from '../common/hooks-description';
+import { type HookFacts, type HooksDescription, type Payload, textOf, texts } from '../common/hooks-description';
 
 /** Every kind of edit reaches a hook as a Write. */
 const TOOLS: Tools = { Shell: runsCommand, Write: editsFileIn('file_path'), Delete: editsFileIn('file_path') };
@@ -55,7 +47,7 @@ function readPayload(
 }
 
 function success({ tool_output }: Payload): ToolOutcome {
-  const { exitCode, output } = fieldsInJson(tool_output) ?? {};
+  const { exitCode, output } = parseFields(tool_output);
   const code = numberOf(exitCode);
   return code === undefined ? { failed: false } : exited(code, textOf(output));
 }

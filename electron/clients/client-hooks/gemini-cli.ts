@@ -1,11 +1,12 @@
 import type { ToolOutcome, ToolUse } from '@/history/sessions/events';
+import { fieldsOf } from '@/history/sessions/transcripts/fields';
+import { geminiShellOutcome } from '@/history/sessions/transcripts/gemini-cli';
 import {
   afterTool,
   anyOf,
   beforeTool,
   editsFileIn,
   exactly,
-  exited,
   planned,
   prompted,
   question,
@@ -14,23 +15,13 @@ import {
   toolUse,
   USUAL_READERS,
 } from '../common/happenings';
-import {
-  commandHandler,
-  fieldsOf,
-  type HooksDescription,
-  type Payload,
-  textOf,
-  USUAL_EVENTS,
-} from '../common/hooks-description';
+import { commandHandler, type HooksDescription, type Payload, textOf, USUAL_EVENTS } from '../common/hooks-description';
 
 const TOOLS: Tools = {
   run_shell_command: runsCommand,
   write_file: editsFileIn('file_path'),
   replace: editsFileIn('file_path'),
 };
-
-/** The lines that follow a command's output. The first is left out for 0. */
-const TRAILER = /(?:\nExit Code: (-?\d+))?(\nSignal: \w+)?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: \d+)?$/;
 
 /** What the start hooks said comes before the user's words, and the files that those name come after. */
 const ADDED_TO_PROMPT = /^<hook_context>[^]*?<\/hook_context>\s*|\n--- Content from referenced files ---[^]*/g;
@@ -39,13 +30,9 @@ function outcome({ tool_response }: Payload, { command }: ToolUse): ToolOutcome 
   const { llmContent, error } = fieldsOf(tool_response);
   if (error) return { failed: true, output: textOf(fieldsOf(error).message, error) };
   if (command === undefined) return { failed: false };
-  const text = (textOf(llmContent) ?? '').replace(/^<untrusted_context.*\n|\n<\/untrusted_context>$/g, '');
-  if (/^Command was (automatically )?cancelled/.test(text)) return { failed: true, output: text };
-  // It went to the background, or a model has summarised it.
-  if (!text.startsWith('Output: ')) return {};
-  const [trailer = '', code = 0, signal] = TRAILER.exec(text) ?? [];
-  const output = text.slice('Output: '.length, text.length - trailer.length).replace(/^\(empty\)$/, '');
-  return signal ? { failed: true, output } : exited(Number(code), output);
+  const answer = textOf(llmContent) ?? '';
+  const isCancelled = /^(<untrusted_context.*\n)?Command was (automatically )?cancelled/.test(answer);
+  return isCancelled ? { failed: true, output: answer } : (geminiShellOutcome(answer) ?? {});
 }
 
 export const geminiCliHooks: HooksDescription = {

@@ -1,12 +1,11 @@
 import type { ToolOutcome, ToolUse } from '@/history/sessions/events';
+import { fieldsOf, numberOf } from '@/history/sessions/transcripts/fields';
+import { exited, INTERRUPTED } from '@/history/sessions/transcripts/turn';
 import {
   afterTool,
   appliesPatchIn,
   beforeTool,
   editsFileIn,
-  exited,
-  INTERRUPTED,
-  numberOf,
   planned,
   question,
   runsCommand,
@@ -15,7 +14,7 @@ import {
   UNKNOWN_FAILURE,
   USUAL_READERS,
 } from '../common/happenings';
-import { fieldsOf, type HooksDescription, type Payload, textOf, texts } from '../common/hooks-description';
+import { type HooksDescription, type Payload, textOf, texts } from '../common/hooks-description';
 import { pluginSource } from './opencode-plugin';
 
 const TOOLS: Tools = {

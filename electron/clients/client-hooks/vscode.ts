@@ -1,4 +1,6 @@
 import type { ToolOutcome, ToolUse } from '@/history/sessions/events';
+import { fieldsOf, itemsOf } from '@/history/sessions/transcripts/fields';
+import { exited } from '@/history/sessions/transcripts/turn';
 import {
   afterTool,
   anyOf,
@@ -6,7 +8,6 @@ import {
   beforeTool,
   changing,
   editsFileIn,
-  exited,
   planned,
   question,
   runsCommand,
@@ -15,9 +16,7 @@ import {
 } from '../common/happenings';
 import {
   commandHandler,
-  fieldsOf,
   type HooksDescription,
-  itemsOf,
   type Payload,
   textOf,
   texts,

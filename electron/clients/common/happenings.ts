@@ -1,6 +1,7 @@
-import type { PlanStep } from '@shared/sessions';
 import type { Happening, ToolOutcome, ToolUse } from '@/history/sessions/events';
-import { fieldsOf, itemsOf, type Payload, type Readers, textOf, texts } from './hooks-description';
+import { fieldsOf, itemsOf } from '@/history/sessions/transcripts/fields';
+import { Turn } from '@/history/sessions/transcripts/turn';
+import { type Payload, type Readers, textOf, texts } from './hooks-description';
 
 // What the descriptions share in turning payloads into happenings.
 
@@ -43,23 +44,13 @@ export const beforeTool = (use: ToolUse | undefined): Happening | undefined => u
 export const afterTool = (use: ToolUse | undefined, outcome: (use: ToolUse) => ToolOutcome): Happening | undefined =>
   use && { kind: 'after-tool', use, outcome: outcome(use) };
 
-export const numberOf = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
-
-export const exited = (exitCode: number, output: string | undefined): ToolOutcome =>
-  exitCode === 0 ? { failed: false, exitCode } : { failed: true, exitCode, output };
-
-export const INTERRUPTED = 'Interrupted by the user';
 export const UNKNOWN_FAILURE = 'The turn ended in an error';
 
-/** A list of to-dos, each with its text in `field`. Cancelled ones are no longer the plan. */
+/** A list of to-dos, each with its text in `field`. */
 export function planned(todos: unknown, field: string): Happening | undefined {
-  const plan = itemsOf(todos).flatMap(({ [field]: content, status }): PlanStep | [] => {
-    const text = textOf(content);
-    if (!text || status === 'cancelled') return [];
-    if (status === 'in_progress' || status === 'in-progress') return { text, status: 'in_progress' };
-    return { text, status: status === 'completed' ? 'done' : 'pending' };
-  });
-  return Array.isArray(todos) ? { kind: 'progress', plan } : undefined;
+  const turn = new Turn();
+  turn.planned(todos, field);
+  return Array.isArray(todos) ? { kind: 'progress', plan: turn.steps() } : undefined;
 }
 
 /** The agent's own `questions`, or else the client's question whether `action` may go ahead. */
@@ -73,11 +64,7 @@ export function permissionQuestion({ tool_name, tool_input }: Payload, use: Tool
   return question(fieldsOf(tool_input).questions, texts(tool_name, subject).join(': ') || undefined);
 }
 
-/** Several clients hand our stop reminder to their agent as if the user had typed it. */
-const REMINDER = /^The project's files changed since the last handoff\. Call memory_save/;
-
-export const prompted = (text = ''): Happening =>
-  REMINDER.test(text) ? { kind: 'progress' } : { kind: 'prompt', text };
+export const prompted = (text = ''): Happening => ({ kind: 'prompt', text });
 
 export const USUAL_READERS = {
   'session-start': () => ({ kind: 'start' }),

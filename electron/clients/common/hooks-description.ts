@@ -1,6 +1,6 @@
 import type { Happening, Transcript } from '@/history/sessions/events';
 import type { Format } from '../editors/documents';
-import { isTable, type Table } from '../editors/editor';
+import type { Table } from '../editors/editor';
 import type { HookEvent, Launch } from './launch';
 import type { Shell } from './quoting';
 
@@ -89,21 +89,6 @@ export const texts = (...values: unknown[]): string[] =>
   values.flat().filter((value): value is string => typeof value === 'string' && value !== '');
 
 export const textOf = (...values: unknown[]): string | undefined => texts(...values)[0];
-
-/** A value's fields; none if it is no object. */
-export const fieldsOf = (value: unknown): Payload => (isTable(value) ? value : {});
-
-/** The fields of an object that came as text. Undefined if that is not JSON. */
-export function fieldsInJson(text: unknown): Payload | undefined {
-  try {
-    return fieldsOf(JSON.parse(String(text)));
-  } catch {
-    return undefined;
-  }
-}
-
-/** The fields of each item of a list; none if it is no list. */
-export const itemsOf = (value: unknown): Payload[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
 
 /** The events and answers that most clients have in common. */
 export const USUAL_EVENTS = {
