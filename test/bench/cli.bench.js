@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { connect, execute, note, ours, requireCases, scratchFolder, table, typicalTime } from './harness.js';
 import { scratchWorkspace } from './repositories.js';
@@ -31,6 +31,21 @@ function casesFor(options, jobId) {
   const after = (before, args) => () => (deckhand(...before), args);
   const [folder, exported, origin] = [scratchFolder(), join(scratchFolder(), 'memory.jsonl'), 'http://localhost:3000'];
   const handoff = () => ['--stack', 'Python', '-s', `Login works at ${performance.now()}`, '-n', 'Add refresh'];
+  function recorded(session_id = crypto.randomUUID()) {
+    const use = {
+      session_id,
+      cwd: options.cwd,
+      tool_name: 'Bash',
+      tool_input: { command: 'make' },
+      prompt: 'Build it',
+    };
+    const hook = (event) =>
+      execute(ours('deckhand', 'hook', 'claude-code', event), { ...options, input: JSON.stringify(use) });
+    ['prompt', 'before-tool'].forEach(hook);
+    writeFileSync(join(options.cwd, 'built.txt'), session_id);
+    ['after-tool', 'session-end'].forEach(hook);
+    return session_id;
+  }
   return {
     '--version': [],
     'workspace add': [folder],
@@ -58,6 +73,14 @@ function casesFor(options, jobId) {
     'model show': [],
     'model embeddings': ['built-in'],
     'docs estimate': [],
+    'sessions list': () => (recorded(), []),
+    'sessions show': () => [recorded()],
+    'sessions diff': () => [recorded()],
+    rewind: () => [recorded(), '--yes'],
+    continue: () => [recorded(), '--in', 'cursor'],
+    'sessions erase': () => [recorded(), '--yes'],
+    'sessions off': [],
+    'sessions on': [],
     'memory save': handoff,
     ...Object.fromEntries(
       ['show', 'log', 'history', 'diff', 'stats', 'list', 'where', 'render', 'pause', 'resume'].map((name) => [

@@ -31,6 +31,11 @@ const PEERS = {
   Handoff: fromPyPi('handoff', 'ai-handoff==0.3.1', 'handoff'),
   // model2vec does not start with version 1 of tokenizers.
   semble: { ...fromPyPi('semble', "'semble[mcp]==0.7.0' 'tokenizers<1'", 'semble'), callsHome: true },
+  Entire: {
+    command: [join(projectRoot, '.cache', 'entire', 'entire')],
+    install: 'GOBIN=$PWD/.cache/entire go install github.com/entireio/cli/cmd/entire@f446dcfc',
+    callsHome: true,
+  },
   Serena: { ...fromPyPi('serena-agent', 'serena-agent==2.1.0 pyright==1.1.403', 'serena'), callsHome: true },
 };
 

@@ -7,7 +7,7 @@ import { installPackage } from './installed.js';
 import { tenfold } from './repositories.js';
 
 /** These take minutes, so they run when named or with --long. */
-const LONG = ['load'];
+const LONG = ['load', 'long-session'];
 
 // npm run bench -- [NAME...] [--repo DIR]... [--long]
 const { positionals: wanted, values } = parseArgs({

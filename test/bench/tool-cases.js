@@ -62,6 +62,11 @@ export function toolCases({ cwd: project_path, path, symbol, nextEdit, url, run 
     move_file: async () => ({ source: await created(), destination: fresh() }),
     delete_file: async () => ({ path: await created() }),
     undo_edit: async () => ({ path: await created() }),
+    'rewind_session dry run': async () => {
+      await created();
+      const { sessions } = await run('memory_history', { project_path });
+      return { session_id: sessions[0].session_id, dry_run: true };
+    },
     terminal_exec: { command: 'echo hi' },
     process_manage: { action: 'list' },
     'git_manage status': { action: 'status' },

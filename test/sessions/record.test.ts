@@ -301,7 +301,7 @@ test('a hook says nothing and exits with 0 when the checkpoints are lost or git 
   await agent.ask('Two');
   await agent.write('a.txt', 'c');
   const path = box.env.PATH;
-  box.env.PATH = '';
+  box.env.PATH = box.folder;
   await agent.ask('Three');
   await agent.begin('Bash', { command: 'true' });
   box.env.PATH = path;

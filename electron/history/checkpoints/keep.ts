@@ -27,7 +27,8 @@ export async function keepStore(root: string): Promise<void> {
     await packStore(current()).catch(() => {});
     await snapshot(current());
   } catch (error) {
-    noteProblem(first, error);
+    // Any other failure may be this process's alone, and each hook reports its own.
+    if (systemCodeOf(error) === 'checkout_too_large') noteProblem(first, error);
   } finally {
     release();
   }

@@ -44,10 +44,9 @@ export const findStore = (root: string): Store | undefined =>
 export const allStores = (): Store[] => statement<Store>('SELECT * FROM stores').all();
 
 export function deleteStore(store: Store, gap: string): void {
-  statement('UPDATE turns SET gap = ? WHERE session_id IN (SELECT id FROM sessions WHERE root = ?)').run(
-    gap,
-    store.root,
-  );
+  statement(
+    'UPDATE turns SET gap = ? WHERE id IN (SELECT turn_id FROM claims JOIN file_changes ON id = change_id WHERE store_id = ?)',
+  ).run(gap, store.id);
   statement('DELETE FROM stores WHERE id = ?').run(store.id);
   rmSync(folderOf(store), { recursive: true, force: true, maxRetries: 3 });
 }

@@ -84,12 +84,13 @@ export function abandonClientCall({ id }: ClientCall): void {
 /** Gives the commands of a turn the outcomes that only the transcript has. */
 export function fillOutcomes(turn: TurnRow, commands: TurnDetails['commands']): void {
   const calls = clientCallsOf(turn);
-  if (!calls.some(({ state }) => state === 'unreported')) return;
+  const isUntold = (call: ClientCall): boolean => call.state === 'unreported' || call.state === 'running';
+  if (!calls.some(isUntold)) return;
   for (const outcome of commands) {
     const byId = calls.findIndex(({ use_id }) => outcome.id !== undefined && use_id === outcome.id);
     const json = byId < 0 && argumentsOf({ command: outcome.command });
     const index = json ? calls.findIndex((call) => call.arguments === json) : byId;
     const [call] = index < 0 ? [] : calls.splice(index, 1);
-    if (call?.state === 'unreported') storeOutcome(call.id, outcome);
+    if (call && isUntold(call)) storeOutcome(call.id, outcome);
   }
 }

@@ -6,7 +6,7 @@ import { keptLine } from './kept-text';
 import { isStillRecorded, openSession, sessionsOf, type Speaker } from './open';
 import { lastTurn, now, type SessionRow, updateSession } from './rows';
 import { afterTool, beforeTool, placeUse } from './tools';
-import { beginTurn, endTurn, leaveTurn, noteProgress } from './turns';
+import { beginTurn, catchUp, endTurn, leaveTurn, noteProgress } from './turns';
 
 const LEFT_MID_TURN = 'The client ended in the middle of a turn.';
 
@@ -51,6 +51,8 @@ async function apply(session: SessionRow, event: SessionEvent): Promise<void> {
     const ended = await endTurn(session, event);
     if (ended) setState(session, ended.failure ? 'interrupted' : 'waiting', ended.failure);
   } else if (event.kind === 'end') {
+    // Some clients write the end of a turn to the transcript only after its hook.
+    if (turn?.ended_at && !turn.last_words) await catchUp(session, turn);
     const { failure } = (await endTurn(session, { failure: LEFT_MID_TURN, died: 'just-now' })) ?? turn ?? {};
     setState(session, failure ? 'interrupted' : 'ended', failure ?? null);
   }

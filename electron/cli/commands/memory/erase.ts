@@ -1,11 +1,16 @@
 import { DeckhandError } from '@shared/errors';
+import type { Project } from '@shared/memory';
 import { plural } from '@shared/plural';
+import { listSessions } from '@/history/sessions/queries';
+import { ensureProject } from '@/servers/memory/checkout';
 import { eraseHandoff, purgeProject } from '@/servers/memory/erase';
+import { placesOfCheckout, sessionsOfProject } from '@/servers/memory/project-sessions';
 import { requireProject } from '@/servers/memory/projects';
 import { memoryStats } from '@/servers/memory/stats';
+import { writing } from '@/servers/memory/store';
 import { requireHandoff } from '@/servers/memory/timeline';
 import { confirm } from '../../terminal/prompt';
-import { answer, type CommonOptions, storedProject } from './common';
+import { answer, checkoutOf, type CommonOptions, storedProject } from './common';
 import { handoffView } from './views';
 
 const declined = (): DeckhandError => new DeckhandError('declined', 'Nothing was erased.', 'Answer y to erase.');
@@ -25,10 +30,18 @@ export async function erase(id: number, options: CommonOptions): Promise<void> {
   answer(options, { id, warnings: await eraseHandoff(id) }, () => `Erased handoff #${id}.`);
 }
 
+/** A project that has only recorded sessions is not in memory yet. */
+async function projectToPurge(options: CommonOptions): Promise<Project> {
+  const checkout = await checkoutOf(options);
+  const hasSessions = listSessions({ places: placesOfCheckout(checkout) }, 1).length > 0;
+  return hasSessions ? writing(() => ensureProject(checkout)) : storedProject(options);
+}
+
 export async function purge(options: CommonOptions & { key?: string; yes?: boolean }): Promise<void> {
-  const project = options.key === undefined ? await storedProject(options) : requireProject(options.key);
+  const project = options.key === undefined ? await projectToPurge(options) : requireProject(options.key);
   const { handoffs } = memoryStats(project.id);
-  const what = `${plural(handoffs, 'handoff')} of ${project.name} (${project.key})`;
+  const sessions = sessionsOfProject(project.id).length;
+  const what = `${plural(handoffs, 'handoff')}${sessions > 0 ? ` and ${plural(sessions, 'session')}` : ''} of ${project.name} (${project.key})`;
   if (!options.yes && !(await confirm(`Erase ${what} for good?`))) throw declined();
   answer(options, { project, handoffs, warnings: await purgeProject(project.id) }, () => `Erased ${what}.`);
 }

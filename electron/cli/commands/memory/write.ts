@@ -51,7 +51,7 @@ export async function pause(paused: boolean, options: CommonOptions): Promise<vo
   const project: Project = { ...writing(() => ensureProject(checkout)), paused };
   answer(options, { project, warnings: await setPaused(project.id, paused) }, () =>
     paused
-      ? `Paused ${project.name}: agents neither read nor save until \`handoff resume\`.`
+      ? `Paused ${project.name}: agents neither read nor save, and no session is recorded, until \`handoff resume\`.`
       : `Resumed ${project.name}.`,
   );
 }
