@@ -76,7 +76,7 @@ test.runIf(onLinux)(
       JSON.parse((await box.run(['deckhand', 'sessions', ...args, '--json'])).stdout);
     const { sessions } = await json('list');
     expect(sessions).toMatchObject([{ client: 'opencode', state: 'ended' }]);
-    expect((await json('show', sessions[0].id)).turns).toMatchObject([
+    expect((await json('show', sessions[0].id)).session.turns).toMatchObject([
       { request: 'First', last_words: 'All done.', calls: [{ command: 'exit 3', exit_code: 3 }] },
       { request: 'Second', last_words: 'Nothing left.' },
     ]);

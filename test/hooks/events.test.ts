@@ -206,7 +206,9 @@ test.each([
   ['copilot-cli', 'copilot', { COPILOT_CLI: '1', VSCODE_PID: '7' }, 'vscode'],
 ])("in %s's file, a payload of %s with %o comes from %s", (owner, kind, variables, client) => {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
-  expect(told(owner, 'before-tool', SHELL_CALLS[kind]('ls'), kind)).toMatchObject({ client, use: { command: 'ls' } });
+  // In VS Code's format, Copilot CLI gives its tools Claude Code's names.
+  const call = SHELL_CALLS[client === 'copilot-cli' ? 'claude' : kind]('ls');
+  expect(told(owner, 'before-tool', call, kind)).toMatchObject({ client, use: { command: 'ls' } });
 });
 
 test('a field of an unexpected type costs detail, never an error', () => {

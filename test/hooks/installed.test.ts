@@ -35,7 +35,7 @@ async function connected(ids: string[], ...flags: string[]) {
     JSON.parse((await box.run(['deckhand', 'sessions', ...args, '--json'])).stdout);
   async function sessions() {
     const details = await Promise.all((await json('list')).sessions.map(({ id }) => json('show', id)));
-    return details.map(({ client, turns }) => [
+    return details.map(({ session: { client, turns } }) => [
       client,
       ...turns.map(({ request, calls }) => [request, ...calls.map(({ command }) => command)]),
     ]);
