@@ -147,6 +147,7 @@ test.each<[string, HookEvent, object, object | undefined]>([
     { prompt: `<hook_context>A\nB</hook_context>\n\nSee @.env${ATTACHED}` },
     { kind: 'prompt', text: 'See @.env' },
   ],
+  ['gemini-cli', 'stop', { prompt_response: 'First.\nLast.', transcript_path: '/t' }, { kind: 'stop' }],
   ['gemini-cli', 'after-tool', tool('write_todos', { todos: todos('description') }), PLANNED],
   ['gemini-cli', 'question', { notification_type: 'ToolPermission', details: { command: 'ls' } }, asked('Allow ls?')],
   [

@@ -81,8 +81,13 @@ test("accents survive PowerShell's code page, both ways", async () => {
   expect(JSON.parse(stdout).additional_context).toContain('café shop');
 });
 
-test('the reminder comes once for each state of the tree, and never while continuing', async () => {
-  const { root, claude, hook, edit, save } = await setUp();
+test('the reminder comes once for each state of the tree, at most every 30 minutes, and never while continuing', async () => {
+  const { box, root, claude, hook, edit, save } = await setUp();
+  function stopAfter(minutes: number) {
+    const then = new Date(Date.now() - minutes * 60_000);
+    for (const name of readdirSync(join(box.data, 'hooks'))) utimesSync(join(box.data, 'hooks', name), then, then);
+    return claude('stop');
+  }
   await claude('session-start');
   expect(await claude('stop')).toBeUndefined();
   edit('first');
@@ -91,21 +96,22 @@ test('the reminder comes once for each state of the tree, and never while contin
     await hook('cursor', 'stop', { conversation_id: 'one', workspace_roots: [root], loop_count: 1 }),
   ).toBeUndefined();
   expect(await claude('stop')).toEqual(BLOCK);
-  expect(await claude('stop')).toBeUndefined();
+  expect(await stopAfter(31)).toBeUndefined();
   edit('other');
-  expect(await claude('stop')).toEqual(BLOCK);
+  expect(await stopAfter(29)).toBeUndefined();
+  expect(await stopAfter(31)).toEqual(BLOCK);
   edit('first');
   git(root, 'add', '.');
-  expect(await claude('stop')).toBeUndefined();
+  expect(await stopAfter(31)).toBeUndefined();
 
   edit('saved by the agent');
   await save();
-  expect(await claude('stop')).toBeUndefined();
+  expect(await stopAfter(31)).toBeUndefined();
   edit('saved by a person');
   await save({ agent: 'cli' });
-  expect(await claude('stop')).toEqual(BLOCK);
+  expect(await stopAfter(31)).toEqual(BLOCK);
   git(root, 'commit', '-am', 'Work');
-  expect(await claude('stop')).toEqual(BLOCK);
+  expect(await stopAfter(31)).toEqual(BLOCK);
 });
 
 test('conversations and worktrees keep their own state, which a resume or a compaction does not reset', async () => {
@@ -130,7 +136,7 @@ test('state of conversations that ended long ago is deleted', async () => {
   await claude('session-start');
   edit('work');
   await claude('stop');
-  expect([existsSync(old), readdirSync(join(box.data, 'hooks')).length]).toEqual([false, 1]);
+  expect([existsSync(old), readdirSync(join(box.data, 'hooks')).length]).toEqual([false, 2]);
 });
 
 test('stored text is quoted as data, and a long handoff keeps its next actions', async () => {

@@ -59,7 +59,7 @@ test.runIf(onPosix)('no line fails, whatever has become of Deckhand or Node', as
     .flatMap(lines)
     .filter((line) => nodes.some((node) => shell(line.replace(/'[^']*\/node'/, `'${node}'`)).status !== 0));
   // These two keep the line that the user has approved. Codex is blocked by exit code 2 alone, which Node does not use.
-  expect(failing.map((line) => line.split(' hook ')[1])).toEqual(['codex session-start', 'codex stop']);
+  expect(failing.map((line) => line.split(' hook ')[1]).toSorted()).toEqual(['codex session-start', 'codex stop']);
 });
 
 test.runIf(onPosix)('a line takes its input as Cursor appends it, and answers Cursor with JSON', async () => {

@@ -64,9 +64,10 @@ export const geminiCliHooks: HooksDescription = {
       const action = textOf(command, textOf(filePath) && `an edit of ${filePath}`, toolName);
       return notification_type === 'ToolPermission' ? question([], action) : undefined;
     },
-    stop: ({ prompt_response }) => ({
+    // It joins all that the agent said in the turn, so the transcript knows the last words better.
+    stop: ({ prompt_response, transcript_path }) => ({
       kind: 'stop',
-      words: prompt_response === '[no response text]' ? undefined : textOf(prompt_response),
+      words: transcript_path || prompt_response === '[no response text]' ? undefined : textOf(prompt_response),
     }),
   },
   transcriptFormat: 'gemini-cli',
