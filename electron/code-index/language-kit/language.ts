@@ -1,6 +1,7 @@
 import type { Ecosystem } from './ecosystem';
 import type { CliCommand, Finder, Route, VariableUse } from './findings';
 import type { ImportRules } from './links';
+import type { ServerChoice } from './server-rules';
 import type { Lexer } from './source-text';
 import type { CodeSymbol, LanguageId, SyntaxProblem } from './symbols';
 
@@ -23,6 +24,7 @@ export interface Language {
   habits?: Habits;
   ecosystems?: Ecosystem[];
   tools?: ToolRules;
+  server?: ServerChoice;
 }
 
 export interface GrammarRules {

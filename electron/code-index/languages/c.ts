@@ -78,11 +78,32 @@ const cmake: Ecosystem = {
   }),
 };
 
+const server: Language['server'] = {
+  languages: 'C and C++',
+  install: 'Install clangd (apt install clangd, or brew install llvm), and have the build write compile_commands.json',
+  // Its background index would be stored in the project.
+  servers: [
+    {
+      name: 'clangd',
+      programs: ['clangd'],
+      args: [
+        '--background-index=false',
+        '--limit-references=0',
+        '--limit-results=0',
+        '--rename-file-limit=0',
+        '--log=error',
+      ],
+      readsOnDemand: true,
+    },
+  ],
+};
+
 export const cFamily: Language[] = [
   {
     id: 'c',
     name: 'C',
     extensions: ['c'],
+    server,
     grammar: {
       ...GRAMMAR,
       wasm: 'tree-sitter-c/tree-sitter-c.wasm',
@@ -105,6 +126,7 @@ export const cFamily: Language[] = [
     id: 'cpp',
     name: 'C++',
     extensions: ['h', 'cc', 'cpp', 'cxx', 'hh', 'hpp', 'hxx'],
+    server,
     grammar: {
       ...GRAMMAR,
       wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-cpp.wasm',

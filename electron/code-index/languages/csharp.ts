@@ -117,6 +117,18 @@ export const csharp: Language = {
   id: 'csharp',
   name: 'C#',
   extensions: ['cs'],
+  server: {
+    languages: 'C#',
+    install: 'Install OmniSharp (omnisharp-roslyn) and the .NET SDK',
+    servers: [
+      {
+        name: 'OmniSharp',
+        programs: ['OmniSharp', 'omnisharp'],
+        args: ['--languageserver'],
+        env: { IntermediateOutputPath: '{cache}/obj/', OutputPath: '{cache}/bin/', DOTNET_CLI_TELEMETRY_OPTOUT: '1' },
+      },
+    ],
+  },
   grammar: {
     wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm',
     query: `

@@ -85,6 +85,18 @@ export const go: Language = {
   id: 'go',
   name: 'Go',
   extensions: ['go'],
+  server: {
+    languages: 'Go',
+    install: 'go install golang.org/x/tools/gopls@latest',
+    servers: [
+      {
+        name: 'gopls',
+        programs: ['gopls'],
+        env: { GOPROXY: 'off', GONOPROXY: 'none', GOTOOLCHAIN: 'local' },
+        options: { pullDiagnostics: true },
+      },
+    ],
+  },
   grammar: {
     wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm',
     query: `

@@ -139,6 +139,27 @@ export const java: Language = {
   id: 'java',
   name: 'Java',
   extensions: ['java'],
+  server: {
+    languages: 'Java',
+    install: 'Install Eclipse JDT LS (brew install jdtls, or from conda-forge), which needs Java 21',
+    servers: [
+      {
+        name: 'jdtls',
+        programs: ['jdtls'],
+        args: ['-data', '{cache}', '--jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false'],
+        // Importing a Gradle build downloads Gradle, so such a project is read as plain source folders.
+        options: {
+          settings: {
+            java: {
+              autobuild: { enabled: false },
+              import: { maven: { offline: { enabled: true } }, gradle: { enabled: false } },
+            },
+          },
+        },
+        loaded: { method: 'language/status', field: 'type', is: 'ServiceReady' },
+      },
+    ],
+  },
   grammar: {
     wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-java.wasm',
     query: `

@@ -113,6 +113,24 @@ export const rust: Language = {
   id: 'rust',
   name: 'Rust',
   extensions: ['rs'],
+  server: {
+    languages: 'Rust',
+    install: 'rustup component add rust-analyzer rust-src',
+    projectFiles: ['Cargo.toml'],
+    servers: [
+      {
+        name: 'rust-analyzer',
+        programs: ['rust-analyzer'],
+        env: { CARGO_TARGET_DIR: '{cache}', CARGO_NET_OFFLINE: 'true', RUSTUP_AUTO_INSTALL: '0' },
+        options: {
+          checkOnSave: false,
+          cachePriming: { enable: false },
+          cargo: { features: 'all', extraArgs: ['--locked'] },
+        },
+        loaded: { method: 'experimental/serverStatus', field: 'quiescent', is: true, isNot: false },
+      },
+    ],
+  },
   grammar: {
     wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm',
     query: `

@@ -3,8 +3,10 @@ import { SCRIPT_FACTS, SCRIPT_LEXER } from './facts';
 import { GRAMMARS } from './grammar';
 import { CONFIG_FILES, scriptResolver } from './imports';
 import { npm } from './npm';
+import { SCRIPT_SERVER } from './server';
 
 const SHARED = {
+  server: SCRIPT_SERVER,
   lexer: SCRIPT_LEXER,
   facts: SCRIPT_FACTS,
   imports: { resolver: scriptResolver },

@@ -10,6 +10,21 @@ export const python: Language = {
   id: 'python',
   name: 'Python',
   extensions: ['py', 'pyi', 'pyw'],
+  server: {
+    languages: 'Python',
+    install: 'npm install -g pyright',
+    projectFiles: ['pyrightconfig.json', 'pyproject.toml', 'setup.py', 'setup.cfg', 'manage.py'],
+    servers: [
+      {
+        name: 'pyright',
+        programs: ['pyright-langserver', 'basedpyright-langserver'],
+        args: ['--stdio'],
+        interpreter: ['python3', 'python'],
+        env: { PYTHONDONTWRITEBYTECODE: '1', PYRIGHT_PYTHON_IGNORE_WARNINGS: '1', npm_config_offline: 'true' },
+        settings: { python: { pythonPath: '{interpreter}', analysis: { autoSearchPaths: true } } },
+      },
+    ],
+  },
   grammar: {
     wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm',
     maxDepth: 8,

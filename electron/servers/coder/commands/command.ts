@@ -1,11 +1,11 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { type Leader, sendSignal } from '@/platform/processes/process-tree';
+import { endCommands, guardedEnvironment, guardLeader, informReaper } from '@/platform/processes/reaper';
 import { withPipes } from '@/platform/processes/start-failure';
 import { OutputLog } from './output-log';
-import { type Leader, sendSignal } from './process-tree';
 import type { Invocation } from './programs';
-import { endCommands, guardedEnvironment, guardLeader, informReaper } from './reaper';
 
 /** How long output may still arrive after the exit, when something else holds the pipes open. */
 const LATE_OUTPUT_MS = 100;

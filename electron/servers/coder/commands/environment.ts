@@ -3,7 +3,7 @@ import { lazy } from '@shared/lazy';
 import { readSettings } from '@/platform/config/settings';
 import { childEnvironment } from '@/platform/processes/children';
 import { loginEnvironment } from '@/platform/processes/login-environment';
-import { guardedEnvironment } from './reaper';
+import { guardedEnvironment } from '@/platform/processes/reaper';
 import { toolchainVariables } from './toolchain-variables';
 
 const SYSTEM_FOLDERS = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin'];

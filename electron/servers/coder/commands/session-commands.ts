@@ -1,10 +1,10 @@
 import { DeckhandError, systemCodeOf } from '@shared/errors';
+import { endCommands } from '@/platform/processes/reaper';
 import { maskingOf } from '../../host/masked-answers';
 import { perCaller } from '../../host/per-caller';
 import type { Session } from '../../host/session';
 import type { ToolContext } from '../../host/tool';
 import { Command, type CommandSpec } from './command';
-import { endCommands } from './reaper';
 import { outputEnd } from './shortfall';
 
 const MAX_ACTIVE = 32;

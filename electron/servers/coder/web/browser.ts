@@ -7,9 +7,9 @@ import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { DeckhandError } from '@shared/errors';
 import { childEnvironment, describeExit, hasExited } from '@/platform/processes/children';
+import { sendSignal } from '@/platform/processes/process-tree';
 import { withPipes } from '@/platform/processes/start-failure';
 import { recordSplitter } from '@/platform/text/strings';
-import { sendSignal } from '../commands/process-tree';
 import { NO_BROWSER } from './find-browser';
 
 const FLAGS = [

@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parsePs, parseWindowsListing } from '@/platform/processes/process-table';
+import { membersOf } from '@/platform/processes/process-tree';
 import { mergePaths, systemDefaults, withVariables } from '@/servers/coder/commands/environment';
-import { parsePs, parseWindowsListing } from '@/servers/coder/commands/process-table';
-import { membersOf } from '@/servers/coder/commands/process-tree';
 import { findProgram, invocationOf, isExecutable } from '@/servers/coder/commands/programs';
 import { startCommand } from '@/servers/coder/commands/session-commands';
 import { chooseShell, shellInvocation } from '@/servers/coder/commands/shell';

@@ -3,11 +3,11 @@ import { randomBytes } from 'node:crypto';
 import type { Writable } from 'node:stream';
 import { messageOf } from '@shared/errors';
 import { lazy } from '@shared/lazy';
-import { childEnvironment } from '@/platform/processes/children';
-import { currentRuntime, programPath } from '@/platform/processes/runtime';
-import { withPipes } from '@/platform/processes/start-failure';
+import { childEnvironment } from './children';
 import { ownStartTick } from './process-table';
 import { endTrees, type Leader, type Trees } from './process-tree';
+import { currentRuntime, programPath } from './runtime';
+import { withPipes } from './start-failure';
 
 /** Named anew by each server, so that the commands of a server under a server carry both marks. */
 const MARK_VARIABLE = `DECKHAND_COMMAND_${randomBytes(6).toString('hex').toUpperCase()}`;

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { win32 } from 'node:path';
 import { promisify } from 'node:util';
-import { linuxStatus, readProcessFile } from '@/platform/processes/linux-process';
+import { linuxStatus, readProcessFile } from './linux-process';
 
 export interface ProcessRow {
   pid: number;

@@ -1,0 +1,26 @@
+import type { ServerChoice } from '../../language-kit/server-rules';
+
+export const SCRIPT_SERVER: ServerChoice = {
+  languages: 'TypeScript and JavaScript',
+  install: 'npm install -g typescript@7, or for a project on an older TypeScript, typescript-language-server',
+  documentIds: { jsx: 'javascriptreact', tsx: 'typescriptreact' },
+  servers: [
+    {
+      name: 'tsc',
+      programs: ['tsc'],
+      args: ['--lsp', '--stdio'],
+      since: { package: 'typescript', major: 7 },
+      settings: {
+        typescript: { disableAutomaticTypeAcquisition: true },
+        'js/ts': { tsserver: { automaticTypeAcquisition: { enabled: false } } },
+      },
+    },
+    {
+      name: 'typescript-language-server',
+      programs: ['typescript-language-server'],
+      args: ['--stdio'],
+      // Its second, syntax-only process would answer from one file while the project loads.
+      options: { disableAutomaticTypingAcquisition: true, tsserver: { useSyntaxServer: 'never' } },
+    },
+  ],
+};
