@@ -13,6 +13,7 @@ import { frontMatterLength } from './landmarks';
 import { PARSED_EXTENSIONS } from './languages';
 import { cellLandmarks, type Cells, cellsOf, inPlace, isNotebook } from './notebook';
 import { parseSource } from './parse/parse';
+import { verdictOn } from './parse/verdict';
 import { type Postings, postingsOf } from './postings';
 import type { ListedFile } from './walk';
 
@@ -107,7 +108,7 @@ async function analyseFile(root: string, file: ListedFile): Promise<Outcome> {
     language: parsed?.language ?? null,
     lines: cells ? cells.places.length : lines.length,
     notUtf8,
-    syntaxErrors: parsed?.errors.length ?? 0,
+    syntaxErrors: (await verdictOn(path, source.text, parsed?.errors ?? [])).errors.length,
     doc: parsed?.doc ?? '',
     links: JSON.stringify(linksOf(path, text, parsed)),
     facts: isSource ? JSON.stringify(extractFileFacts(path, text, parsed)) : null,

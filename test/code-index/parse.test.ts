@@ -60,7 +60,82 @@ const SAMPLES: Record<string, [text: string, symbols: string, imports: string]> 
     '+class Cart, +method Cart.pay',
     'B\\C, .//x.php',
   ],
+  'a.kt': [
+    `package a\nimport b.C\n@Retention(RUNTIME)\nannotation class Tag\n@Suite("x")\nopen class Cart\n  internal constructor(val total: Int) {\n  /** Pays. */\n  «@Logged(of = ")")\n  fun pay() {\n    val local = 1\n  }»\n  private fun \`hide it\`() = 1\n}\n`,
+    '+class Tag, +class Cart, +property Cart.total, +method Cart.pay, method Cart.hide it',
+    'b.C',
+  ],
+  'a.swift': [
+    `#if canImport(X)\nimport X\n#endif\nlet raw = #"a"("#\nstruct Cart {\n  private var total = 0\n  init() {}\n}\nextension Cart {\n  /// Pays.\n  «@objc\n  func pay() { #expect(true) }»\n}\nprotocol Till { func open() }\n`,
+    '+constant raw, +struct Cart, property Cart.total, +method Cart.init, +impl Cart, +method Cart.pay, +interface Till, +method Till.open',
+    'X',
+  ],
+  'a.scala': [
+    `package a\nobject Cart {\n  /** Pays. */\n  «@inline\n  def pay(): Unit = { val local = 1 }»\n  private def ::(n: Int) = n\n}\ntrait Till\n`,
+    '+module Cart, +method Cart.pay, method Cart.::, +trait Till',
+    '',
+  ],
+  'a.lua': [
+    `local x = require("a.x")\nlocal Cart = {}\n-- Pays.\n«function Cart:pay()\n  local n = 1\nend»\nlocal hide = function() end\n`,
+    'variable Cart, +method Cart.pay, function hide',
+    'a.x',
+  ],
+  'a.sh': [
+    `#!/bin/sh\n. ./x.sh\nRATE=1\n# Pays.\n«pay() {\n  echo "\${a:+\${a};}"\n}»\nfunction _hide { :; }\n`,
+    '+variable RATE, +function pay, function _hide',
+    './x.sh',
+  ],
+  'a.vue': [
+    `<template><p>it's é😀 {{ a < b }}</p></template>\n<!--\n<script>(</script> -->\n<script setup lang="ts" generic="T extends A<B>">\nimport X from './X.vue'\n// Pays.\n«function pay(n: number) {}»\n</script>\n<style>p { a: b }</style>`,
+    'function pay',
+    './X.vue',
+  ],
+  'a.svelte': [
+    `<script module>export const rate = 1</script>\n<script>\n  import X from '$lib/X.svelte';\n  // Pays.\n  «const pay = () => {};»\n</script>\n<script type="application/ld+json">{"a": 1, "b": 2}</script>\n{#if a}<X />{/if}`,
+    '+constant rate, function pay',
+    '$lib/X.svelte',
+  ],
+  'a.astro': [
+    `---\nimport X from './X.astro';\n// Pays.\n«function pay() {}»\n---\n<X>it's</X>`,
+    'function pay',
+    './X.astro',
+  ],
 };
+
+test.for([
+  ['a.jsx', 'const a = <p>Salt & pepper</p>;'],
+  ['a.tsx', 'const a = <a href="/list?page=2&size=9">{b && c}</a>;'],
+  ['a.ts', "const a = f<typeof import('./db')>();"],
+  ['a.ts', "export type * from './db';"],
+  ['a.ts', 'interface A<in out T> {}'],
+  ['a.c', 'API int WINAPI run(void);'],
+  ['a.cpp', 'LIB_NAMESPACE_BEGIN\nclass A { int n GUARDED_BY(mu); };'],
+  ['a.cs', 'class A { void F() { list = []; } }'],
+])('%s can follow %s', async ([path, line]) => {
+  const next = /\.[jt]sx?$/.test(path) ? 'function next() {}' : path === 'a.c' ? 'struct next {};' : 'class next {};';
+  const { errors, symbols } = (await parseSource(path, `${line}\n${next}\n`))!;
+  expect([errors, symbols.at(-1)]).toMatchObject([[], { qualifiedName: 'next' }]);
+});
+
+test.for([
+  ['class CORE_API Pump : public Machine { void start(); };', 'class Pump, method Pump.start'],
+  ['class CORE_API Pump final { void start(); };', 'class Pump, method Pump.start'],
+  ['struct __declspec(dllexport) LIB_API Pump { void start(); };', 'struct Pump, method Pump.start'],
+  ['enum class CORE_API Mode : int { On };', 'enum Mode'],
+  ['class IO final : public Machine {};', 'class IO'],
+  ['struct POINT origin{};', ''],
+])('%s has its own name', async ([text, names]) => {
+  const { symbols } = (await parseSource('a.h', text))!;
+  expect(symbols.map(({ kind, qualifiedName }) => `${kind} ${qualifiedName}`).join(', ')).toBe(names);
+});
+
+test('references in a component are those of its script and its markup', async () => {
+  const text = '<script>\n// pay\npay();\n</script>\n<p @click="pay">payment</p>';
+  expect(await findReferences('a.vue', text, 'pay')).toMatchObject([
+    { line: 3, column: 1 },
+    { line: 5, column: 12 },
+  ]);
+});
 
 test.for(Object.keys(SAMPLES))('%s gives its symbols and imports, however it was saved', async (path) => {
   const [sample, symbols, imports] = SAMPLES[path];
@@ -88,7 +163,7 @@ test('JSDoc may stand a line apart, and a comment amid code is not the file comm
 
 test('syntax errors have a place, and other languages have no verdict', async () => {
   expect(await syntaxErrors('a.ts', 'let a = 1;\nf(a;\n')).toEqual([{ line: 2, column: 4, message: 'Missing )' }]);
-  expect(await syntaxErrors('a.kt', '(')).toBeUndefined();
+  expect(await syntaxErrors('a.zig', '(')).toBeUndefined();
 });
 
 test('a query that would take many minutes is given up', async () => {

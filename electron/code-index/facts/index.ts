@@ -7,7 +7,7 @@ import { handlerDocAt, outlineOf, subjectAt } from './outline';
 import { findSignals } from './signals';
 
 /** Raising it has every file read again. */
-export const FACTS_VERSION = 12;
+export const FACTS_VERSION = 13;
 
 /** What the documents need from one file's text. A fact with nothing to report is left out. */
 export type FileFacts = Partial<

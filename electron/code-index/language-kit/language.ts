@@ -40,9 +40,15 @@ export interface GrammarRules {
    * - `@scope`: what is declared inside is local; `@private`: so is the rest of the enclosing symbol
    */
   query: string;
+  /** V8's optimiser takes gigabytes for it. */
+  isTooLargeToOptimise?: boolean;
   /** No pattern starts deeper in the tree. Spares the walk through expressions. */
   maxDepth?: number;
-  /** For a text that does not parse: the same, with spaces for what the grammar cannot follow. */
+  /** What is parsed of a file: the same text, with spaces for the rest, such as the markup around a script. */
+  codeOf?(text: string): string;
+  /** Matches what the grammar is not shown, and belongs to the symbol that follows. Global. */
+  annotations?: RegExp;
+  /** For a text that does not parse: the same, as long, with stand-ins for what the grammar cannot follow. */
   simplified?(text: string): string;
   /** `header` is the symbol's text before its name. */
   isExported(name: string, header: string, parent: CodeSymbol | undefined): boolean;
@@ -59,8 +65,31 @@ export interface GrammarRules {
   directive?: RegExp;
   /** Errors that the grammar accepts, for the check after an edit. */
   moreErrors?(text: string): SyntaxProblem[];
-  /** Valid code often fails to parse, so the documents do not report that. */
-  failsOnValidCode?: boolean;
+  /** For a grammar that fails on over 1 in 1,000 valid files: what must find an error too before one is reported. */
+  confirmedBy?: 'babel' | 'bash' | BracketRules;
+}
+
+/** Enough of a language's tokens to tell that its brackets or quotes do not pair. Patterns have only plain groups. */
+export interface BracketRules {
+  /** Tokens that hold no code and need no closing, such as line comments and characters. */
+  inert: RegExp;
+  commentsNest?: boolean;
+  /** What opens a string. */
+  quote: RegExp;
+  stringOf(quote: string): StringRules;
+  /** The texts that a preprocessor may make of a file. It is sound if one of them is. */
+  readings?(text: string): string[];
+}
+
+export interface StringRules {
+  end: string;
+  /** Takes the next character with it. */
+  escape?: string | undefined;
+  /** Opens code inside the string, and ends in that code's bracket. */
+  hole?: string | undefined;
+  /** Characters that are only text when written twice. */
+  doubles?: string;
+  spansLines?: boolean;
 }
 
 /** What the documents learn from a file's text. Each pattern is global, and counts where it starts in code. */

@@ -15,3 +15,12 @@ export function countUpTo(offsets: number[], offset: number): number {
   }
   return low;
 }
+
+/** Gives an offset's line and column, counted from 1. */
+export function placesIn(text: string): (offset: number) => { line: number; column: number } {
+  let starts: number[] | undefined;
+  return (offset) => {
+    const line = countUpTo((starts ??= lineStartsOf(text)), offset);
+    return { line, column: offset - (starts[line - 1] ?? 0) + 1 };
+  };
+}

@@ -1,9 +1,10 @@
 import type { Language } from '../language-kit/language';
-import { SCRIPT_FACTS, SCRIPT_LEXER } from './javascript/facts';
+import { blank } from '../language-kit/stand-ins';
+import { component } from './javascript/component';
 
-export const astro: Language = {
-  id: 'astro',
-  extensions: ['astro'],
-  lexer: SCRIPT_LEXER,
-  facts: SCRIPT_FACTS,
-};
+function frontMatterOf(text: string): string {
+  const [, fence = '', script = ''] = /^(\s*---)([^]*?\n)---/.exec(text) ?? [];
+  return blank(fence) + script + blank(text.slice(fence.length + script.length));
+}
+
+export const astro: Language = { id: 'astro', extensions: ['astro'], ...component(frontMatterOf) };

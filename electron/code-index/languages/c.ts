@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import type { Ecosystem } from '../language-kit/ecosystem';
 import { variablesBy } from '../language-kit/findings';
-import type { FactRules, GrammarRules, Language } from '../language-kit/language';
+import type { BracketRules, FactRules, GrammarRules, Language } from '../language-kit/language';
 import { byPath, type ImportRules } from '../language-kit/links';
 import { firstDeclared, type ManifestDetails } from '../language-kit/manifest';
 import { CHARACTER, DOUBLE, lexer, SLASHES } from '../language-kit/source-text';
+import { blank, oneBranch, standIns } from '../language-kit/stand-ins';
 import type { TextFile } from '../language-kit/text-file';
 
 /** A declarator sits inside one more node for each `*` or `&` of its type. */
@@ -18,7 +19,8 @@ const FUNCTION = '(function_declarator declarator: (_) @name)';
 const COMMON = `
 (comment) @comment
 (type_definition declarator: ${declarators('(type_identifier) @name')}) @type
-(type_definition declarator: (function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (_) @name)))) @type
+(type_definition declarator: (array_declarator declarator: (type_identifier) @name)) @type
+(type_definition declarator: ${declarators('(function_declarator declarator: [(type_identifier) @name (parenthesized_declarator (pointer_declarator declarator: (_) @name))])')}) @type
 (struct_specifier name: (_) @name body: (_)) @struct
 (union_specifier name: (_) @name body: (_)) @struct
 (enum_specifier name: (_) @name body: (_)) @enum
@@ -27,11 +29,61 @@ const COMMON = `
 (preproc_include path: (_) @import)
 `;
 
+const BRACKETS: BracketRules = {
+  // Numbers, for the `'` that may group their digits.
+  inert:
+    /\/\/(?:\\\r?\n|.)*|#(?:\\\r?\n|\/\/.*|"(?:[^"\\\n]|\\.)*"|\/\*[^]*?\*\/|.)*|\b\d[\w']*|'(?:[^'\\\n]|\\.){1,8}'/,
+  quote: /R"[^\s()\\"]{0,16}\(|"/,
+  stringOf: (quote) =>
+    quote === '"' ? { end: '"', escape: '\\' } : { end: `)${quote.slice(2, -1)}"`, spansLines: true },
+  readings: (text) => [oneBranch(text), oneBranch(text, 'else')],
+};
+
+const CLASS_MACROS =
+  /(?<=\b(class|struct|union|enum)\s{1,9})(?:(?!class\b|struct\b)\w+(?:\([^()\n]*(?:\([^()\n]*\))?\))?\s+){1,3}?(?=(?!final\b)([A-Za-z_]\w*)(?:<[^;{}\n]*>)?\s*(?:final\s*)?(?::(?!:)|\{))/g;
+
+/** A macro before a class's name makes it read as a function. `struct POINT origin {}` is a variable, though. */
+function withoutClassMacros(text: string): string {
+  return text.replace(CLASS_MACROS, (written, keyword: string, name: string) => {
+    const isMacro =
+      /^(__\w+|[A-Z_][A-Z\d_]+)\b/.test(written) && (/^[A-Z]/.test(name) || /API|EXPORT|\(/.test(written));
+    return isMacro || (keyword === 'class' && /^[A-Z_]/.test(written)) ? blank(written) : written;
+  });
+}
+
+const MACRO = String.raw`\b_*[A-Z][A-Z\d_]{2,}\b`;
+const ARGUMENTS = String.raw`\((?:[^()\n]|\([^()\n]*\))*\)`;
+const macros = (before: string, macro: string, after: string): [RegExp, typeof blank] => [
+  new RegExp(String.raw`(?=${MACRO})(?<=${before})(?<!#.{0,200})${macro}(?=${after})`, 'g'),
+  blank,
+];
+
+/** Macros that annotate a declaration: alone on a line, before its type, before its name, or after it. */
+const withoutAnnotations = standIns(
+  macros(
+    String.raw`^\s?|(?:[;{}/]|\n|#.{0,200})\r?\n[ \t]{0,40}`,
+    `(?=[A-Z]+_)${MACRO}`,
+    String.raw`\r?\n\s*(?:[\n#/]|namespace|class|template|public|private|static|typedef)`,
+  ),
+  macros(
+    String.raw`(?:^\s?|\n|\b(?:static|inline|extern|explicit|virtual))[ \t]{0,40}`,
+    MACRO,
+    String.raw`\s+(?:const )?(?!const\b)[\w:]+(?:<[^;(){}]{0,200}>)?[\s*&]+~?\w`,
+  ),
+  macros(String.raw`(?:\b(?:void|int|char|bool|long|double|\w{1,40}_t)|\w ?\*) `, MACRO, String.raw`\s+\*?\w+\(`),
+  macros(
+    String.raw`(?:\)|\b(?:const|noexcept|override))\s{1,60}`,
+    `(?=[A-Z]+_)${MACRO}(?:${ARGUMENTS})?`,
+    String.raw`\s*(?:[;{]|: |${MACRO})`,
+  ),
+  macros(String.raw`[\w>*&] [*&]?[a-z]\w{0,60}\s{1,60}`, `(?=[A-Z]+_)${MACRO}${ARGUMENTS}`, String.raw`\s*[;=]`),
+);
+
 const GRAMMAR: Omit<GrammarRules, 'wasm' | 'query'> = {
   isExported: (_name, header, parent) => parent !== undefined || !/\bstatic\b/.test(header),
   prelude: /#(pragma|ifndef|define) .*/,
-  // A macro is enough for that.
-  failsOnValidCode: true,
+  simplified: withoutAnnotations,
+  confirmedBy: BRACKETS,
 };
 
 export const C_LEXER = lexer(SLASHES, DOUBLE, CHARACTER);
@@ -130,12 +182,10 @@ export const cFamily: Language[] = [
     grammar: {
       ...GRAMMAR,
       wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-cpp.wasm',
+      codeOf: withoutClassMacros,
       query: `${COMMON}
 (template_declaration [(function_definition) (class_specifier) (struct_specifier) (alias_declaration) (template_declaration)] @wrapped) @wrapper
 (linkage_specification body: (function_definition) @wrapped) @wrapper
-; An export macro before a class's name makes it read as a function.
-(function_definition type: (class_specifier !body) declarator: (identifier) @name) @class
-(function_definition type: (struct_specifier !body) declarator: (identifier) @name) @struct
 (function_definition declarator: ${declarators(FUNCTION, true)}) @function
 (field_declaration declarator: ${declarators('(function_declarator declarator: (field_identifier) @name)', true)}) @method
 (class_specifier name: (_) @name body: (_)) @class

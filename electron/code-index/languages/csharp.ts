@@ -7,18 +7,10 @@ import { listAt, textAt, valueAt } from '../language-kit/loose-data';
 import { type Catalog, declared, type Manifest, type ManifestDetails } from '../language-kit/manifest';
 import { fromHeaders, routesBy } from '../language-kit/routes';
 import { CHARACTER, DOUBLE, lexer, type Match, SLASHES, type SourceText, TRIPLE } from '../language-kit/source-text';
+import { asName, oneBranch, standIns } from '../language-kit/stand-ins';
 import type { TextFile } from '../language-kit/text-file';
 
-/** `#if` may stand anywhere, even inside a declaration. Keeps the first branch of each. */
-function withoutConditions(text: string): string {
-  const inLaterBranch: boolean[] = [];
-  return text.replace(/.+/g, (line) => {
-    const directive = /^\s*#\s*(if|elif|else|endif)\b/.exec(line)?.[1];
-    if (directive && directive !== 'if') inLaterBranch.pop();
-    if (directive && directive !== 'endif') inLaterBranch.push(directive !== 'if');
-    return directive || inLaterBranch.includes(true) ? ' '.repeat(line.length) : line;
-  });
-}
+const withoutEmptyCollections = standIns([/(?<=(?:[=(,:]|=>|\s\?\??|\breturn)\s{0,40})\[\]/g, asName]);
 
 const ROUTES = [
   /\[Http(?<method>Get|Post|Put|Patch|Delete)\b(?:\("(?<path>[^"\n]*)")?/g,
@@ -150,7 +142,25 @@ export const csharp: Language = {
 (using_directive [(identifier) (qualified_name)] @import .)
 (identifier) @mention
 `,
-    simplified: withoutConditions,
+    simplified: (text) => withoutEmptyCollections(oneBranch(text)),
+    confirmedBy: {
+      inert: /\/\/.*|#.*|'(?:[^'\\\n]|\\.\w{0,8})'/,
+      quote: /\$*"{3,}|[$@]{0,2}"/,
+      stringOf(quote) {
+        const end = quote.replace(/[$@]/g, '');
+        if (end.length > 1) return { end, spansLines: true };
+        const hole = quote.includes('$') ? '{' : undefined;
+        const isVerbatim = quote.includes('@');
+        return {
+          end,
+          hole,
+          escape: isVerbatim ? undefined : '\\',
+          doubles: isVerbatim ? '"{' : '{',
+          spansLines: isVerbatim,
+        };
+      },
+      readings: (text) => [oneBranch(text), oneBranch(text, 'else')],
+    },
     isExported: (_name, header, parent) => /\b(public|protected)\b/.test(header) || parent?.kind === 'interface',
     prelude: /#(pragma|define) .*/,
   },

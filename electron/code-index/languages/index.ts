@@ -49,7 +49,7 @@ export const LANGUAGES: Language[] = [
   haskell,
   lua,
   zig,
-  shell,
+  ...shell,
   config,
 ];
 

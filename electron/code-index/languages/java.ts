@@ -171,6 +171,8 @@ export const java: Language = {
 (annotation_type_declaration name: (_) @name) @interface
 (enum_declaration name: (_) @name) @enum
 (method_declaration name: (_) @name) @method
+(annotation_type_element_declaration name: (_) @name) @method
+(compact_constructor_declaration name: (_) @name) @method
 (constructor_declaration name: (_) @name) @method
 (constant_declaration declarator: (variable_declarator name: (_) @name)) @property
 (field_declaration declarator: (variable_declarator name: (_) @name)) @property

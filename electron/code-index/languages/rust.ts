@@ -142,6 +142,7 @@ export const rust: Language = {
 (union_item name: (_) @name) @struct
 (enum_item name: (_) @name) @enum
 (trait_item name: (_) @name) @trait
+(associated_type name: (_) @name) @type
 (type_item name: (_) @name) @type
 (impl_item type: (generic_type type: (_) @name)) @impl
 (impl_item type: (_) @name) @impl

@@ -14,7 +14,7 @@ export function proseOf(comment: string): string {
   const quote = /^[a-z]{0,2}("""|'''|"|')/i.exec(head);
   const body = quote
     ? head.slice(quote[0].length, comment.length - (quote[1]?.length ?? 0))
-    : head.replace(/\*+\/[ \t]*$|^[ \t]*(\/\*+!?|\/\/[/!]?|#+|\*+(?!\/))|<\/?(summary|remarks|para)>/gm, '');
+    : head.replace(/\*+\/[ \t]*$|^[ \t]*(\/\*+!?|\/\/[/!]?|#+|--+|\*+(?!\/))|<\/?(summary|remarks|para)>/gm, '');
   return body
     .replace(/[ \t]*(\r\n?|\n)[ \t]*/g, '\n')
     .trim()

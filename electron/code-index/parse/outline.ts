@@ -32,7 +32,7 @@ function extentOf(text: string, { node }: Definition, found: Captures): Span {
 /** `Outer::inner` names an owner too. Type arguments are no part of its name. */
 function namesOf(text: string, { name, owner }: Definition, rules: GrammarRules): { name: string; owner: string } {
   const whole = text.slice(name.startIndex, name.endIndex);
-  const steps = (rules.plainName?.(whole) ?? whole).split('::');
+  const steps = (rules.plainName?.(whole) ?? whole).split(/(?<=[\w>])::(?=\s*[^\s:])|^::(?=\w)/);
   const own = steps.pop() ?? '';
   const written = owner ? text.slice(owner.startIndex, owner.endIndex) : steps.join('.');
   return { name: own, owner: (rules.plainOwner?.(written) ?? written).replace(/[[<].*/s, '') };
@@ -108,6 +108,8 @@ export function outlineOf(
   rules: GrammarRules,
 ): Omit<ParsedSource, 'language' | 'errors'> {
   const found = sortCaptures(text, matches);
+  for (const { 0: written, index } of rules.annotations ? text.matchAll(rules.annotations) : [])
+    found.attributes.set(index + written.length, index);
   const symbols = symbolsOf(text, found, rules);
   const firstSymbol = symbols[0] ? startOfRun(text, symbols[0].start, found.comments) : text.length;
   const codeStart = Math.min(firstSymbol, found.imports.keys().next().value ?? Infinity);

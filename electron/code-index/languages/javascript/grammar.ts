@@ -1,4 +1,5 @@
 import type { GrammarRules } from '../../language-kit/language';
+import { asName, blank, standIns } from '../../language-kit/stand-ins';
 
 const FUNCTION =
   '[(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]';
@@ -55,11 +56,25 @@ const FIELDS = `
 (field_definition property: (_) @name) @property
 `;
 
+const simplified = standIns(
+  // In JSX, a bare `&` is taken for the start of an entity. In code, `|` fits wherever `&` does.
+  [/&/g, () => '|'],
+  [/(?<=\btypeof |[<:|] ?)import\((['"])[^'"\n]*\1\)/g, asName],
+  [/(?<=\bexport\s{1,9})type(?=\s*\*)/g, blank],
+  [/(?<=[<,]\s{0,20})(?:in out|in|out) (?=[A-Z]\w*\s*(?:[,>=]|extends\b))/g, blank],
+  [/(?<=\bimport )(?:defer(?= \*)|source(?= \w+ from))/g, blank],
+  [/(?<=\bexport [^;'"]{1,500}from ['"][^'"\n]+['"] )(?:with|assert) \{[^{}]*\}/g, blank],
+  // A member that starts with `in` is read as the operator.
+  [/(?<=\n[ \t]{1,40})in(?=\w*\??:)/g, asName],
+);
+
 const RULES: Omit<GrammarRules, 'wasm' | 'query'> = {
   isExported: (name, header, parent) =>
     parent && parent.kind !== 'module'
       ? !name.startsWith('#') && !/\bprivate\b/.test(header)
       : /\bexports?\b|^module\.$/.test(header),
+  simplified,
+  confirmedBy: 'babel',
   plainOwner: (written) => written.replace(/\.prototype$|^(module(\.exports)?|exports|this)$/, ''),
   importingValue: /^[^=]*= ?require\(/,
   prelude: /['"]use \w+['"];?/,

@@ -33,6 +33,10 @@ const inputSchema = z.object({
     .default([])
     .describe('Ranges by file; start and end are short for start_line and end_line'),
   ...span,
+  line_numbers: z
+    .boolean()
+    .default(false)
+    .describe('Start each line with its number and a tab, which are not in the file'),
   encoding: encodingField,
   include_metadata: z.boolean().default(false).describe('Also give size and time, and count the lines of a huge file'),
   reveal_secrets: z.boolean().default(false).describe('Show the values of masked secrets. The user is asked first'),
@@ -74,7 +78,10 @@ async function readRange(range: Range, input: Input, maxLength: number, context:
   const countAll = input.include_metadata || stats.size <= MAX_COUNTED_BYTES;
   const request = { path, location, encoding: input.encoding, startLine, startColumn, endLine, maxLength, countAll };
   const names = masking && fileNamer(root)(path, range.path);
-  const { content, totalLines, next, hasSecrets } = await readPage({ ...request, names }, context.signal);
+  const { content, totalLines, next, hasSecrets } = await readPage(
+    { ...request, names, isNumbered: input.line_numbers },
+    context.signal,
+  );
   if (masking && hasSecrets) masking.found = true;
   if (startLine > Math.max(1, totalLines ?? Infinity)) {
     throw new DeckhandError('out_of_range', `${path} has ${totalLines} lines.`, 'Ask for a range inside it.');

@@ -11,6 +11,7 @@ export interface PageRequest extends TextSource {
   startColumn: number;
   endLine: number;
   maxLength: number;
+  isNumbered: boolean;
   /** Whether to read on to the end of the file, to count its lines. */
   countAll: boolean;
 }
@@ -23,12 +24,16 @@ export interface Page {
 }
 
 /** Ends with a whole line, unless not even one fits. */
-function cutToFit(content: string, { startLine, startColumn, maxLength }: PageRequest): Page {
+function cutToFit(text: string, { startLine, startColumn, maxLength, isNumbered }: PageRequest): Page {
+  const label = (index: number): string => (isNumbered ? `${startLine + index}\t` : '');
+  const content = isNumbered
+    ? (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line, index) => label(index) + line).join('')
+    : text;
   if (content.length <= maxLength) return { content };
   const kept = head(content, maxLength);
   const lines = countNewlines(kept);
   return lines === 0
-    ? { content: kept, next: { line: startLine, column: startColumn + kept.length } }
+    ? { content: kept, next: { line: startLine, column: startColumn + Math.max(0, kept.length - label(0).length) } }
     : { content: kept.slice(0, kept.lastIndexOf('\n') + 1), next: { line: startLine + lines, column: 1 } };
 }
 

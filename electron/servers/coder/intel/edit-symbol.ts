@@ -7,6 +7,7 @@ import type { ToolContext } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
 import { reportFiles } from '../changes/report';
 import { cutsStandIn, keepingSecrets } from '../secrets/stand-ins';
+import { withNewComment } from '../text/doc-comment';
 import { lineOffset, type Replacement, spliceKeepingLineEnds, withLf } from '../text/lines';
 import { asWideText, cutsCharacter, encodingRequired } from '../text/unknown-encoding';
 import { findSymbol, type FoundSymbol, sourceStart, stillIndexing } from './find-symbol';
@@ -55,7 +56,9 @@ function replacementFor(found: FoundSymbol, input: IntelInput): Replacement {
     }
     // The separator after a C struct or an object's method is not part of the symbol, but people write it.
     const repeatsSeparator = /[;,]$/.test(body) && view[end] === body.at(-1);
-    return { start, end: end + Number(repeatsSeparator), text: body };
+    const top = view[start - 1] === '\n' ? (lineOffset(view, symbol.docLine) ?? start) : start;
+    const commented = top < start ? withNewComment(source.file.path, view.slice(top, start), body) : undefined;
+    return { start: commented ? top : start, end: end + Number(repeatsSeparator), text: commented ?? body };
   }
 
   const isOwnLine = start === 0 || view[start - 1] === '\n';
@@ -66,7 +69,7 @@ function replacementFor(found: FoundSymbol, input: IntelInput): Replacement {
   const gap = '\n'.repeat(isSpaced ? blankLines + 1 : 1);
   if (input.action === 'insert_before_symbol') return { start: top, end: top, text: body + gap };
   // A separator and a comment at the end of the line stay with the symbol.
-  const after = end + (/^[ \t]*[;,]?(?:[ \t]*(?:(?:\/\/|#).*)?$)?/m.exec(view.slice(end))?.[0].length ?? 0);
+  const after = end + (/^[ \t]*[;,]?(?:[ \t]*(?:(?:\/\/|#|-- ).*)?$)?/m.exec(view.slice(end))?.[0].length ?? 0);
   return { start: after, end: after, text: gap + body };
 }
 

@@ -1,57 +1,77 @@
 import type { SyntaxProblem } from '@/code-index/language-kit/symbols';
+import type { Verdict } from '@/code-index/parse/verdict';
 import { withoutBom } from '@/platform/files/text-files';
-import { countNewlines } from './lines';
+import { jsonVerdict } from './data-syntax';
 
 /** Parsing runs on the server's own thread, and files past this size are generated. */
 export const MAX_PARSED_LENGTH = 1_000_000;
 const MAX_FINDINGS = 5;
-/** Tools read these with comments and trailing commas. */
-const LENIENT_JSON = /\.jsonc$|[tj]sconfig[^/]*$|(^|\/)\./;
 
-async function jsonErrors(path: string, text: string): Promise<SyntaxProblem[]> {
-  const { visit, printParseErrorCode } = await import('jsonc-parser');
-  const lenient = LENIENT_JSON.test(path);
-  const problems: SyntaxProblem[] = [];
-  const onError = (code: number, offset: number, _length: number, _line: number, column: number): void => {
-    if (problems.length > 100) return;
-    problems.push({ line: countNewlines(text, offset) + 1, column: column + 1, message: printParseErrorCode(code) });
-  };
-  visit(text, { onError }, { disallowComments: !lenient, allowTrailingComma: lenient, allowEmptyContent: true });
-  return problems;
+export interface SyntaxCheck {
+  /** Left out where the check cannot tell. */
+  ok?: boolean;
+  findings: SyntaxProblem[];
+  unsure_lines?: number[];
+  note?: string;
 }
 
-async function errorsOf(path: string, text: string): Promise<SyntaxProblem[] | undefined> {
+async function sourceVerdict(path: string, text: string): Promise<Verdict | undefined> {
+  const { languageOf } = await import('@/code-index/languages');
+  const grammar = languageOf(path)?.grammar;
+  if (!grammar) return undefined;
+  const [{ syntaxErrors }, { verdictOn }] = await Promise.all([
+    import('@/code-index/parse/parse'),
+    import('@/code-index/parse/verdict'),
+  ]);
+  const objections = await syntaxErrors(path, text);
+  if (!objections) return undefined;
+  if (objections.length === 0) return { errors: grammar.moreErrors?.(text) ?? [], doubts: [] };
+  if (grammar.confirmedBy !== 'bash') return verdictOn(path, text, objections);
+  const { shellProblems } = await import('../toolchains/shell-syntax');
+  const errors = await shellProblems(text).catch(() => undefined);
+  return { errors: errors ?? [], doubts: errors?.length === 0 ? [] : objections };
+}
+
+async function verdictOf(path: string, text: string): Promise<Verdict | undefined> {
   if (text.length > MAX_PARSED_LENGTH) return undefined;
   try {
-    if (/\.jsonc?$/.test(path)) return await jsonErrors(path, withoutBom(text));
-    const { languageOf } = await import('@/code-index/languages');
-    const grammar = languageOf(path)?.grammar;
-    if (!grammar) return undefined;
-    const { syntaxErrors } = await import('@/code-index/parse/parse');
-    const problems = await syntaxErrors(path, withoutBom(text));
-    return problems?.length === 0 && grammar.moreErrors ? grammar.moreErrors(withoutBom(text)) : problems;
+    return await (/\.jsonc?$/i.test(path) ? jsonVerdict : sourceVerdict)(path, withoutBom(text));
   } catch {
     // The file is written by now, so a parser that gives up must not make the edit look failed.
     return undefined;
   }
 }
 
-/** Undefined if the file is not checked. Errors that were there before, or gaps in a grammar, do not count. */
-export async function newSyntaxErrors(path: string, before: string, after: string) {
-  let findings = await errorsOf(path, after);
-  if (!findings) return undefined;
-  if (findings.length > 0) {
-    const known = (await errorsOf(path, before)) ?? [];
-    const [oldLines, newLines] = [before.split('\n'), after.split('\n')];
-    // Each old error excuses one new one: for choice on an unchanged line, else any that reads the same.
-    for (const needsSameLine of [true, false]) {
-      findings = findings.filter(({ line, message }) => {
-        const index = known.findIndex(
-          (old) => old.message === message && (!needsSameLine || oldLines[old.line - 1] === newLines[line - 1]),
-        );
-        return index < 0 || known.splice(index, 1).length === 0;
-      });
-    }
+/** Each old problem excuses one new one: for choice on an unchanged line, else any that reads the same. */
+function added(old: SyntaxProblem[], now: SyntaxProblem[], oldLines: string[], newLines: string[]): SyntaxProblem[] {
+  const known = [...old];
+  let problems = now;
+  for (const needsSameLine of [true, false]) {
+    problems = problems.filter(({ line, message }) => {
+      const index = known.findIndex(
+        (each) => each.message === message && (!needsSameLine || oldLines[each.line - 1] === newLines[line - 1]),
+      );
+      return index < 0 || known.splice(index, 1).length === 0;
+    });
   }
-  return { ok: findings.length === 0, findings: findings.slice(0, MAX_FINDINGS) };
+  return problems;
+}
+
+/** Undefined if the file is not checked. Errors that were there before, or gaps in a grammar, do not count. */
+export async function newSyntaxErrors(path: string, before: string, after: string): Promise<SyntaxCheck | undefined> {
+  const now = await verdictOf(path, after);
+  if (!now) return undefined;
+  if (now.errors.length + now.doubts.length === 0) return { ok: true, findings: [] };
+  const old = await verdictOf(path, before);
+  const lines = [before.split('\n'), after.split('\n')] as const;
+  const errors = added(old?.errors ?? [], now.errors, ...lines).slice(0, MAX_FINDINGS);
+  const doubts = added(old?.doubts ?? [], now.doubts, ...lines).slice(0, MAX_FINDINGS);
+  // A parser stops at an old error. The file is broken then, and only the grammar sees what else the edit broke.
+  const findings = errors.length === 0 && now.errors.length > 0 ? doubts : errors;
+  if (findings.length > 0 || doubts.length === 0) return { ok: findings.length === 0, findings };
+  return {
+    findings: [],
+    unsure_lines: [...new Set(doubts.map(({ line }) => line))],
+    note: 'The check cannot follow these lines, which may well be valid.',
+  };
 }

@@ -10,12 +10,11 @@ import type { ToolContext } from '../../host/tool';
 import { existingLocation } from '../common/locations';
 import { fileNamer } from '../secrets/file-names';
 import { withoutQuotes } from '../secrets/file-secrets';
+import { isTemplate } from '../text/data-syntax';
 import { MAX_PARSED_LENGTH, newSyntaxErrors } from '../text/syntax-check';
 import type { Diagnostic } from './diagnostics';
 import { filesUnder } from './list-files';
 import { shellProblems } from './shell-syntax';
-
-const SHELL_SCRIPT = /\.(ba)?sh$/;
 
 /** The checks that run nothing of the project's, and the files that each one parses. */
 export const SWEEPS = new Map([
@@ -23,19 +22,18 @@ export const SWEEPS = new Map([
   ['json_parse', /\.jsonc?$/i],
   ['yaml_parse', /\.ya?ml$/i],
   ['toml_parse', /\.toml$/i],
-  ['shell_syntax', SHELL_SCRIPT],
+  ['shell_syntax', /\.(ba)?sh$/],
 ]);
 
 const firstLine = (text: string): string => text.split('\n', 1)[0] ?? '';
 
-async function problemsOf(file: string, text: string): Promise<SyntaxProblem[] | undefined> {
+async function configProblems(file: string, text: string): Promise<SyntaxProblem[]> {
   if (/\.ya?ml$/i.test(file)) {
     const errors = (await import('yaml')).parseAllDocuments(text).flatMap((document) => document.errors);
     return errors.slice(0, 5).map(({ linePos, message }) => {
       return { line: linePos?.[0].line ?? 1, column: linePos?.[0].col ?? 1, message: firstLine(message) };
     });
   }
-  if (!/\.toml$/i.test(file)) return (await newSyntaxErrors(file, '', text))?.findings;
   const { parse, TomlError } = await import('smol-toml');
   try {
     parse(text, { integersAsBigInt: 'asNeeded' });
@@ -46,18 +44,29 @@ async function problemsOf(file: string, text: string): Promise<SyntaxProblem[] |
   }
 }
 
-/** By location. An agent checks again after each fix, and then only what it changed is parsed. */
+/** Undefined where the check cannot tell. */
+async function problemsOf(file: string, text: string, check: string): Promise<SyntaxProblem[] | undefined> {
+  if (check === 'shell_syntax') return shellProblems(text);
+  if (/\.(ya?ml|toml)$/i.test(file)) {
+    const problems = await configProblems(file, text);
+    return problems.length > 0 && isTemplate(file, text) ? undefined : problems;
+  }
+  const result = await newSyntaxErrors(file, '', text);
+  return result?.ok === undefined ? undefined : result.findings;
+}
+
+/** By check and location. An agent checks again after each fix, and then only what it changed is parsed. */
 const checked = new Map<string, { stamp: string; problems: SyntaxProblem[] }>();
 
-async function currentProblems(root: string, location: string): Promise<SyntaxProblem[] | undefined> {
+async function currentProblems(root: string, location: string, check: string): Promise<SyntaxProblem[] | undefined> {
   const file = relativePosix(root, location);
   const state = stampOf(root, file);
   if (!state || state.size > MAX_PARSED_LENGTH) return undefined;
-  const known = checked.get(location);
+  const known = checked.get(`${check} ${location}`);
   if (known?.stamp === state.stamp) return known.problems;
   const text = decodeText(await readFile(location));
-  const problems = await (SHELL_SCRIPT.test(file) ? shellProblems(location, text) : problemsOf(file, text));
-  if (problems) checked.set(location, { stamp: state.stamp, problems });
+  const problems = await problemsOf(file, text, check);
+  if (problems) checked.set(`${check} ${location}`, { stamp: state.stamp, problems });
   return problems;
 }
 
@@ -75,7 +84,7 @@ export async function sweepSyntax(root: string, path: string, check: string, tim
     timed_out = Date.now() > deadline;
     if (timed_out) break;
     if (!SWEEPS.get(check)?.test(location)) continue;
-    let problems = await currentProblems(root, location);
+    let problems = await currentProblems(root, location, check);
     if (namesOf && problems?.length) {
       const names = namesOf(relativePosix(root, location));
       problems = withoutQuotes(names, decodeText(await readFile(location)), problems);

@@ -54,7 +54,6 @@ async function readIndex(root: string): Promise<{ files: SourceFile[]; problems:
   });
   const problems = indexed
     .filter(({ path, syntaxErrors }) => syntaxErrors > 0 && roles.get(path) === 'product')
-    .filter(({ path }) => !languageOf(path)?.grammar?.failsOnValidCode)
     .map(({ path }) => ({ path, reason: 'only partly parsed' }));
   return { files: files.toSorted((a, b) => b.importance - a.importance), problems };
 }
