@@ -314,6 +314,14 @@ export const ERROR_CODES = {
       codes: ['symbol_not_separate', 'symbol_not_parsed'],
       remedy: 'An edit by symbol could take other code along. Use `apply_edits`',
     },
+    {
+      codes: ['language_server_unavailable'],
+      remedy: 'A rename needs a language server that has loaded. `get_capabilities` says how to get one',
+    },
+    {
+      codes: ['rename_refused', 'rename_uncertain'],
+      remedy: 'Nothing was renamed. Check the listed places, or use `find_references` and `apply_edits`',
+    },
     { codes: ['unsupported_language'], remedy: 'Use `search_text`, `read_files` and `apply_edits` on that file' },
   ],
   'Commands, git and toolchains': [

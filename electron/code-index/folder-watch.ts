@@ -69,10 +69,14 @@ export class FolderWatch {
       else this.add(this.root);
       if (!this.watchers.has(this.root)) this.doubt(this.root);
     } catch {
-      this.gaveUp = this.sawChange = true;
-      this.drop(new Set([this.root]));
+      this.close();
     }
     return undefined;
+  }
+
+  close(): void {
+    this.gaveUp = this.sawChange = true;
+    this.drop(new Set([this.root]));
   }
 
   private doubt(folder: string): void {

@@ -11,6 +11,8 @@ import type { Scope } from '@/code-index/symbols/scope';
 import { type CodeQuery, searchCode } from '@/code-index/symbols/search-code';
 import { type Behind, behind, freshIndex } from '@/code-index/waiting';
 import { readProjectConfig } from '@/platform/config/project-config';
+import { importersOf } from './importers';
+import { askLanguageServer } from './language-servers/on-demand';
 
 interface Reading {
   /** Whether to bring the index up to date first. */
@@ -37,6 +39,9 @@ export function queriesOn(root: string, asker: Asker) {
     repositoryMap: (query: MapQuery & Reading) => fromIndex(query, () => repositoryMap(root, query)),
     filesDefining: (query: { name: string; scope: Scope } & Reading) =>
       fromIndex(query, async () => ({ paths: await filesDefining(root, query.name, query.scope) })),
+    importers: (query: { path: string } & Reading) =>
+      fromIndex(query, async () => ({ importers: await importersOf(root, query.path) })),
+    languageServer: askLanguageServer,
     completions: ({ part, limit }: { part: string; limit: number }) =>
       withSoundIndex(root, () => completionsOf(root, part, limit)),
 

@@ -33,6 +33,7 @@ export const engineId = (root: string): string => sha256([root, currentBuild(), 
 
 export const enginesFolder = (): string => dataPath('engines');
 export const recordPath = (id: string): string => join(enginesFolder(), `${id}.json`);
+export const serversPath = (id: string): string => join(enginesFolder(), `${id}.servers`);
 export const logPath = (id: string): string => join(enginesFolder(), `${id}.log`);
 
 export function readRecord(id: string): EngineRecord | undefined {
@@ -50,7 +51,7 @@ export function allRecords(): EngineRecord[] {
 
 /** Clears away what an engine that has ended left, but not the record of one that has taken its place. */
 export function removeRecord({ id, key, address }: EngineRecord): void {
-  if (readRecord(id)?.key === key) rmSync(recordPath(id), { force: true });
+  if (readRecord(id)?.key === key) for (const path of [recordPath(id), serversPath(id)]) rmSync(path, { force: true });
   if (process.platform === 'win32') return;
   rmSync(address, { force: true });
   if (dirname(address) !== enginesFolder()) removeIfEmpty(dirname(address));

@@ -10,6 +10,7 @@ import { writeTextAtomically } from '@/platform/files/text-files';
 import { onStopSignal } from '@/platform/processes/children';
 import { generateToken } from '@/platform/secrets/tokens';
 import { newAddress } from './address';
+import { allowLanguageServers } from './language-servers/on-demand';
 import { type Host, serveConnection } from './member';
 import { engineId, type EngineRecord, logPath, readRecord, recordPath, removeRecord, thisPlace } from './records';
 
@@ -31,6 +32,7 @@ export async function serveEngine(root: string): Promise<void> {
     proof: generateToken(),
   };
   neverParseInThisThread();
+  allowLanguageServers(root);
   const clients = new Set<EngineClient>();
   let usedAt = Date.now();
 

@@ -14,6 +14,7 @@ import { ErrorNotice, withCode } from '../ui/notice';
 import { Status } from '../ui/status';
 import { formatDuration } from '../ui/time';
 import { fromText, toText } from './form-values';
+import { LanguageServers } from './language-servers';
 import { SchemaField } from './schema-field';
 
 const LEADING_FIELDS = 2;
@@ -106,6 +107,7 @@ export function ToolConsole({ root, tool }: { root: string; tool: ToolView }): R
         <h2>{name}</h2>
         <p className="muted">{withCode(description)}</p>
       </div>
+      {name === 'code_intel' && <LanguageServers root={root} />}
       <Form onSubmit={start}>
         {draw(leading)}
         {others.length > 0 && (

@@ -32,6 +32,11 @@ export interface ToolRun {
   durationMs: number;
 }
 
+export type LanguageServerView = { languages: string } & (
+  | { state: 'running' | 'installed'; server: string }
+  | { state: 'missing'; install: string }
+);
+
 const toolInput = rootInput.extend({ name: z.string().max(100) });
 
 export const toolChannels = {
@@ -42,5 +47,6 @@ export const toolChannels = {
 
 export const toolStoreChannels = {
   'tools.list': channel<ToolView[]>()(rootInput),
+  'tools.languageServers': channel<LanguageServerView[]>()(rootInput),
   'tools.setEnabled': channel()(toolInput.extend({ enabled: z.boolean() })),
 };

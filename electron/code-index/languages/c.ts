@@ -132,7 +132,8 @@ const cmake: Ecosystem = {
 
 const server: Language['server'] = {
   languages: 'C and C++',
-  install: 'Install clangd (apt install clangd, or brew install llvm), and have the build write compile_commands.json',
+  install:
+    'Install clangd (`apt install clangd` or `brew install llvm`), and have the build write compile_commands.json',
   // Its background index would be stored in the project.
   servers: [
     {

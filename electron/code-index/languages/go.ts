@@ -87,7 +87,7 @@ export const go: Language = {
   extensions: ['go'],
   server: {
     languages: 'Go',
-    install: 'go install golang.org/x/tools/gopls@latest',
+    install: 'Run `go install golang.org/x/tools/gopls@latest`',
     servers: [
       {
         name: 'gopls',

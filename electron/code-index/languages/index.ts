@@ -74,6 +74,15 @@ export function anyOf(pick: (language: Language) => RegExp | undefined, general?
 
 export const PARSED_EXTENSIONS = gather(({ grammar, extensions }) => grammar && extensions);
 
+/** The extensions of the languages that can use the symbols of `path`, as Vue those of TypeScript. */
+export function kindredExtensions(path: string): string[] {
+  const own = languageOf(path);
+  const resolver = own?.imports?.resolver;
+  return gather((language) =>
+    language === own || (resolver && language.imports?.resolver === resolver) ? language.extensions : [],
+  );
+}
+
 export const ECOSYSTEMS = gather(({ ecosystems }) => ecosystems);
 
 export const ecosystemNamed = (name: string): Ecosystem | undefined => ECOSYSTEMS.find((each) => each.name === name);

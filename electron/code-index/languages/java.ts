@@ -141,7 +141,7 @@ export const java: Language = {
   extensions: ['java'],
   server: {
     languages: 'Java',
-    install: 'Install Eclipse JDT LS (brew install jdtls, or from conda-forge), which needs Java 21',
+    install: 'Install Eclipse JDT LS (`brew install jdtls`, or from conda-forge), which needs Java 21',
     servers: [
       {
         name: 'jdtls',

@@ -115,7 +115,7 @@ export const rust: Language = {
   extensions: ['rs'],
   server: {
     languages: 'Rust',
-    install: 'rustup component add rust-analyzer rust-src',
+    install: 'Run `rustup component add rust-analyzer rust-src`',
     projectFiles: ['Cargo.toml'],
     servers: [
       {

@@ -25,6 +25,10 @@ export const toolHandlers: Handlers<typeof toolStoreChannels> = {
     const { disabledTools = [] } = requireWorkspace(root);
     return tools.map((tool) => ({ ...tool, enabled: !disabledTools.includes(tool.name) }));
   },
+  async 'tools.languageServers'({ root }) {
+    const { languageServersOf } = await import('@/servers/coder/intel/servers/overview');
+    return languageServersOf(requireWorkspace(root).root, new AbortController().signal);
+  },
   'tools.setEnabled': ({ root, name, enabled }) =>
     updateSettings((settings) => {
       const workspace = requireWorkspace(root, settings);

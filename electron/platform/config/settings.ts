@@ -25,6 +25,17 @@ const workspaceSchema = z.object({
   recordSessions: z.boolean().optional(),
 });
 
+const languageServerSchema = z.object({
+  /** The program, by its name on PATH or its absolute path, and then its arguments. */
+  command: z.tuple([z.string().min(1)], z.string()),
+  extensions: z.array(z.string().regex(/^\.?\w+$/)).min(1),
+  languageId: z.string().optional(),
+  projectFiles: z.array(z.string()).optional(),
+  env: z.record(z.string(), z.string()).optional(),
+  options: z.record(z.string(), z.unknown()).optional(),
+  settings: z.record(z.string(), z.unknown()).optional(),
+});
+
 const settingsSchema = z.object({
   version: z.literal(FORMAT_VERSION),
   workspaces: z.array(workspaceSchema).default([]),
@@ -49,6 +60,8 @@ const settingsSchema = z.object({
   /** The language model for every workspace. */
   model: modelChoiceSchema.default({}),
   panel: z.object({ theme: z.enum(THEMES).default('system'), closeToTray: z.boolean().default(true) }).prefault({}),
+  /** These come before the servers that Deckhand knows. */
+  languageServers: z.array(languageServerSchema).optional(),
   httpMode: z.boolean().default(false),
   /** By root, the fingerprints of the risky `.handover.yml` values that the user has accepted. */
   acceptedConfig: z.record(z.string(), z.array(z.string())).default({}),

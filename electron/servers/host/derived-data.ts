@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { messageOf } from '@shared/errors';
 import { isInFlight } from '@shared/jobs';
 import {
@@ -9,6 +9,7 @@ import {
   readRecord,
   storedIndexIds,
 } from '@/code-index/index-files';
+import { serverCaches } from '@/engine/language-servers/running';
 import { readSettings } from '@/platform/config/settings';
 import { placesOf, workspaceHolding } from '@/platform/config/workspaces';
 import { dataPath, isInside } from '@/platform/files/paths';
@@ -27,6 +28,11 @@ const QUOTING_TABLES = [
   ['questions.db', 'sessions'],
   ['rounds.db', 'rounds'],
 ] as const;
+
+function deleteDerived(id: string): void {
+  deleteIndex(id);
+  rmSync(serverCaches(id), { recursive: true, force: true, maxRetries: 10 });
+}
 
 function deleteQuotations(root: string): void {
   for (const [name, table] of QUOTING_TABLES) {
@@ -57,7 +63,7 @@ export async function forgetSource(removed: string): Promise<void> {
     for (const job of recentJobs(root, MAX_JOBS_IN_FLIGHT)) {
       if (isInFlight(job) && !job.target.startsWith('subagent')) cancelJob(job.id, 'the removal of its workspace');
     }
-    await withLock(indexLock(rootId(root)), async () => deleteIndex(rootId(root)));
+    await withLock(indexLock(rootId(root)), async () => deleteDerived(rootId(root)));
     deleteQuotations(root);
   }
 }
@@ -75,7 +81,7 @@ function sweepIndex(id: string): void {
   const release = (isGone || hasExpired(record)) && tryLock(indexLock(id));
   if (!release) return;
   try {
-    deleteIndex(id);
+    deleteDerived(id);
     if (isGone) deleteQuotations(record.root);
   } finally {
     release();

@@ -85,7 +85,7 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
   }
 
   async function allow(intent: Intent): Promise<void> {
-    if (through.some((router) => router.onlyReads)) refuseUnlessReading(tool, intent);
+    if (context.onlyReads) refuseUnlessReading(tool, intent);
     const approval = await authorize(tool, intent, context, { gone: route.gone, onWait });
     if (approval) {
       // The user may have flipped a switch while the question was open.
@@ -106,6 +106,7 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
       requireSwitchedOn(tool, root);
     },
     authorize: allow,
+    onlyReads: through.some((router) => router.onlyReads),
     async checkpointed(work, locations) {
       if (isWatched) return work();
       isWatched = true;

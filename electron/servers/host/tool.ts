@@ -55,6 +55,8 @@ export interface ToolContext extends Caller {
   attributeTo(root: string): void;
   /** Checks access again, for a call that learns only while running that it does more than it declared. */
   authorize(intent: Intent): Promise<void>;
+  /** The call came through a router that only reads, so it may put no question to the user. */
+  onlyReads: boolean;
   /** Runs `work` between two checkpoints, so that its changes to `locations`, or to any file, can be rewound. */
   checkpointed<Result>(work: () => Result | Promise<Result>, locations?: string[]): Promise<Result>;
   /** Links this call's activity to an entry of the change journal. */

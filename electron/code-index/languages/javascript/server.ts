@@ -2,7 +2,7 @@ import type { ServerChoice } from '../../language-kit/server-rules';
 
 export const SCRIPT_SERVER: ServerChoice = {
   languages: 'TypeScript and JavaScript',
-  install: 'npm install -g typescript@7, or for a project on an older TypeScript, typescript-language-server',
+  install: 'Run `npm install -g typescript@7`, or for an older TypeScript `npm install -g typescript-language-server`',
   documentIds: { jsx: 'javascriptreact', tsx: 'typescriptreact' },
   servers: [
     {

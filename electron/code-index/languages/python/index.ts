@@ -12,7 +12,7 @@ export const python: Language = {
   extensions: ['py', 'pyi', 'pyw'],
   server: {
     languages: 'Python',
-    install: 'npm install -g pyright',
+    install: 'Run `npm install -g pyright`',
     projectFiles: ['pyrightconfig.json', 'pyproject.toml', 'setup.py', 'setup.cfg', 'manage.py'],
     servers: [
       {

@@ -1,3 +1,4 @@
+import type { Span } from '@shared/secret-spans';
 import type { Write } from '@/history/changes/step';
 import { confine } from '@/platform/files/confine';
 import { relativePosix } from '@/platform/files/paths';
@@ -7,6 +8,7 @@ import { fileNamer } from '../secrets/file-names';
 import { covers, requireFaithfulReading, secretsIn } from '../secrets/file-secrets';
 import { withStandIns, withValues } from '../secrets/stand-ins';
 import { UTF8 } from '../text/encodings';
+import { withLf } from '../text/lines';
 import { readEntry } from './steps';
 import { openText } from './text-file';
 
@@ -23,6 +25,10 @@ export interface OpenFile {
   /** In a masked call, with a stand-in for each secret. */
   text: string;
   hasSecrets: boolean;
+  /** As it was read. */
+  bytes: Buffer;
+  /** Where the secrets are in the real text, counted with LF line ends. */
+  secretSpans(): Span[];
   isEncodingKnown: boolean;
   /** The step that saves `text`. */
   save(): TextWrite;
@@ -52,6 +58,15 @@ export async function openFile(
     const unmasks = names && saved.secrets.length > 0 && !covers(secretsIn(names, saved.text), saved.secrets);
     return { path, before, after: { ...before, bytes: encode(saved.text) }, names, unmasks };
   };
-  const file = { path, text: withStandIns(text, secrets), hasSecrets, isEncodingKnown: codec !== undefined, save };
+  const secretSpans = () => secrets.map((span) => span.map((offset) => withLf(text.slice(0, offset)).length) as Span);
+  const file = {
+    path,
+    bytes: before.bytes,
+    secretSpans,
+    text: withStandIns(text, secrets),
+    hasSecrets,
+    isEncodingKnown: codec !== undefined,
+    save,
+  };
   return file;
 }

@@ -6,6 +6,7 @@ import { confine } from '@/platform/files/confine';
 import { type Masking, maskingOf } from '../../host/masked-answers';
 import { defineTool } from '../../host/tool';
 import { changeFiles, isEffective } from '../changes/commit';
+import { newErrors } from '../changes/new-errors';
 import { openFile, type OpenFile } from '../changes/open-file';
 import { reportFiles } from '../changes/report';
 import { guardSecrets } from '../changes/secret-steps';
@@ -160,6 +161,7 @@ export const applyEdits = defineTool({
       change_id: changeId,
       edits: fitting(edits, 8000),
       ...(await reportFiles(steps, dry_run || input.include_diff, masking)),
+      ...(changeId && (await newErrors(context, steps))),
       written_files: fitting(dry_run ? [] : steps.filter(isEffective).map(({ path }) => path), 8000),
       dry_run,
     };

@@ -9,6 +9,7 @@ import { maskingOf } from '../../host/masked-answers';
 import { defineTool, type ToolContext } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
 import { displayText } from '../changes/diff';
+import { newErrors } from '../changes/new-errors';
 import type { TextWrite } from '../changes/open-file';
 import { reportFiles } from '../changes/report';
 import { NO_BYTES, readEntry, requireFolderAbove } from '../changes/steps';
@@ -138,6 +139,7 @@ export const createFile = defineTool({
       overwritten: Boolean(written.before),
       warning,
       polish: formats ? await polish(written.path, context) : undefined,
+      ...(changeId && (await newErrors(context, [written]))),
     };
   },
 });

@@ -5,10 +5,12 @@ import { sessionEngine } from '../../host/session-engine';
 import type { ToolContext } from '../../host/tool';
 import { fitting, MAX_REPLY_LENGTH } from '../common/reply-size';
 import { countNewlines } from '../text/lines';
+import { diagnostics } from './diagnostics';
 import { editSymbol } from './edit-symbol';
 import { findSymbol, sourceStart } from './find-symbol';
 import type { IntelInput } from './input';
-import { references } from './references';
+import { callers, definition, implementations, references } from './lookups';
+import { renameSymbol } from './rename-symbol';
 import { scopeOf } from './scope';
 import { openSource } from './source-file';
 import { indexWarnings } from './warnings';
@@ -23,7 +25,8 @@ const index: Action = async (root, _input, { session }) => {
 };
 
 const searchCode: Action = async (root, input, { session }) => {
-  const { offset, limit, auto_index: autoIndex } = input;
+  const { offset, auto_index: autoIndex } = input;
+  const limit = Math.min(input.limit ?? 10, 50);
   const query = { query: requiredParameter(input, 'query'), scope: scopeOf(root, input), offset, limit, autoIndex };
   const found = await sessionEngine(session, root)('searchCode', query);
   return { ...found, warnings: await indexWarnings(root, session, query.query, found.results.length > 0) };
@@ -83,6 +86,11 @@ export const ACTIONS: Record<IntelInput['action'], Action> = {
   search_code: searchCode,
   get_symbol: getSymbol,
   find_references: references,
+  find_definition: definition,
+  find_implementations: implementations,
+  find_callers: callers,
+  diagnostics,
+  rename_symbol: renameSymbol,
   outline,
   repo_map: repositoryMap,
   replace_symbol: editSymbol,

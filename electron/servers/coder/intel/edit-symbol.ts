@@ -5,6 +5,7 @@ import { maskingOf } from '../../host/masked-answers';
 import { requiredParameter } from '../../host/required';
 import type { ToolContext } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
+import { newErrors } from '../changes/new-errors';
 import { reportFiles } from '../changes/report';
 import { cutsStandIn, keepingSecrets } from '../secrets/stand-ins';
 import { withNewComment } from '../text/doc-comment';
@@ -84,6 +85,8 @@ async function requireSameInAnyEncoding({ source, symbol }: FoundSymbol, { start
 
 export async function editSymbol(root: string, input: IntelInput, context: ToolContext): Promise<object> {
   requiredParameter(input, 'body');
+  if (input.dry_run)
+    throw new DeckhandError('invalid_arguments', `${input.action} has no dry run.`, 'Use apply_edits with dry_run.');
   async function plan() {
     const found = await findSymbol(root, input, context);
     if (found.lag.partial) throw stillIndexing(found.lag, `Another file may define ${input.symbol} too.`);
@@ -101,5 +104,5 @@ export async function editSymbol(root: string, input: IntelInput, context: ToolC
   }
   const { steps, symbol, changeId } = await changeFiles(context, { tool: 'code_intel', summary: input.summary }, plan);
   const { files, warning } = await reportFiles(steps, input.include_diff, maskingOf(context));
-  return { change_id: changeId, symbol, ...files[0], warning };
+  return { change_id: changeId, symbol, ...files[0], warning, ...(changeId && (await newErrors(context, steps))) };
 }

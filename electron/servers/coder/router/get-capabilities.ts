@@ -21,6 +21,23 @@ async function stateOf(tool: Tool, workspace: Workspace, session: Session): Prom
   }
 }
 
+const WHEN_STARTED = {
+  read: 'is installed, but none starts at access level read',
+  ask: "starts at the first need, with the user's approval",
+  full: 'starts at the first need',
+};
+
+async function languageServers({ root, access }: Workspace, signal: AbortSignal): Promise<object | undefined> {
+  const { languageServersOf } = await import('../intel/servers/overview');
+  const notes = (await languageServersOf(root, signal)).map((view) => [
+    view.languages,
+    view.state === 'missing'
+      ? `None is installed. ${view.install}`
+      : `${view.server} ${view.state === 'running' ? 'is running' : WHEN_STARTED[access]}`,
+  ]);
+  return notes.length > 0 ? Object.fromEntries(notes) : undefined;
+}
+
 export const getCapabilities = defineTool({
   name: 'get_capabilities',
   description: 'Show the workspace root, its access level, the tools that work here and how to get the rest.',
@@ -29,6 +46,7 @@ export const getCapabilities = defineTool({
   async run(_input, context) {
     const workspace = await context.workspace();
     const { root, access } = workspace;
+    const servers = languageServers(workspace, context.signal).catch(messageOf);
     const tools = await routedTools(context.catalog);
     const states = tools.map(async (tool) => [tool.name, await stateOf(tool, workspace, context.session)]);
     const raising = ` The user can change that in the Deckhand panel, or with \`deckhand workspace add "${root}" --access ${access === 'read' ? 'ask' : 'full'}\`.`;
@@ -37,6 +55,7 @@ export const getCapabilities = defineTool({
       access,
       access_note: ACCESS_DESCRIPTIONS[access].replace('your', "the user's") + (access === 'full' ? '' : raising),
       tools: Object.fromEntries(await Promise.all(states)),
+      language_servers: await servers,
     };
   },
 });

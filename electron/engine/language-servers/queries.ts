@@ -1,0 +1,39 @@
+import { checkEdit, checkFiles, type Edited } from './diagnostics';
+import { ServerPool } from './pool';
+import { proposeRename } from './rename';
+import type { Anchor, Asked } from './requests';
+import { definitionsOf, filesHolding, locate, placeOfAnchor, usesOf } from './uses';
+
+/** What the language servers of the checkout at `root` can be asked. */
+export function serverQueries(root: string) {
+  const pool = new ServerPool(root);
+  return {
+    uses: (asked: Asked, anchor: Anchor) =>
+      pool.run(asked, async (server, signal) => (await usesOf(server, anchor, signal)).uses),
+
+    definitions: (asked: Asked, anchor: Anchor) =>
+      pool.run(asked, async (server, signal) =>
+        definitionsOf(server, await placeOfAnchor(server, anchor, signal), signal),
+      ),
+
+    /** Null from a server that does not offer them. */
+    implementations: (asked: Asked, anchor: Anchor) =>
+      pool.run(asked, async (server, signal) => {
+        const { capabilities, registered } = server.process;
+        if (!capabilities.implementationProvider && !registered.has('textDocument/implementation')) return null;
+        const { paths } = await filesHolding(root, [anchor.name], Object.keys(server.launch.documentIds));
+        await server.openAll(paths, signal);
+        return locate(server, 'implementation', await placeOfAnchor(server, anchor, signal), signal);
+      }),
+
+    rename: (asked: Asked, anchor: Anchor, newName: string) =>
+      pool.run(asked, (server, signal) => proposeRename(server, anchor, newName, signal)),
+
+    problems: (asked: Asked, paths: string[]) => pool.run(asked, (server, signal) => checkFiles(server, paths, signal)),
+
+    newErrors: (asked: Asked, edited: Edited) =>
+      pool.runIfWarm(asked, (server, signal) => checkEdit(server, edited, signal)),
+  };
+}
+
+export type ServerQueries = ReturnType<typeof serverQueries>;
