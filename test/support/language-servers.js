@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { projectRoot } from '../../build/aliases.js';
 
@@ -23,12 +23,15 @@ export function withServer(program, bin, outerHome) {
   if (!existsSync(join(bin, program))) symlinkSync(SERVERS[program], join(bin, program));
   // `npm test` puts this project's own `tsc` on PATH.
   const folders = process.env.PATH.split(delimiter).filter((folder) => !folder.includes('node_modules'));
+  // Java finds its home without HOME. This one has the plugins of a project that has been built before.
+  if (program === 'jdtls')
+    cpSync(join(projectRoot, '.cache/toolchains/m2'), join(bin, '.m2/repository'), { recursive: true });
   const own = {
     'rust-analyzer': {
       RUSTUP_HOME: join(outerHome, '.rustup'),
       RUST_SRC_PATH: join(conda, 'lib/rustlib/src/rust/library'),
     },
-    jdtls: { CONDA_PREFIX: conda, JAVA_HOME: join(conda, 'lib/jvm') },
+    jdtls: { CONDA_PREFIX: conda, JAVA_HOME: join(conda, 'lib/jvm'), JAVA_TOOL_OPTIONS: `-Duser.home=${bin}` },
     OmniSharp: { CONDA_PREFIX: conda, DOTNET_ROOT: join(conda, 'lib/dotnet') },
   }[program];
   return { ...own, PATH: [bin, own?.DOTNET_ROOT ?? [], ...folders].flat().join(delimiter) };

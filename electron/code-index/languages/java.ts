@@ -146,8 +146,14 @@ export const java: Language = {
       {
         name: 'jdtls',
         programs: ['jdtls'],
-        args: ['-data', '{cache}', '--jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false'],
-        // Importing a Gradle build downloads Gradle, so such a project is read as plain source folders.
+        args: [
+          '-data',
+          '{cache}',
+          '--jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false',
+          // No host name resolves, since it has no setting against fetching the list of Gradle's versions.
+          '--jvm-arg=-Djdk.net.hosts.file={cache}/no-hosts',
+        ],
+        // Importing a Gradle build would download Gradle and write into the project.
         options: {
           settings: {
             java: {

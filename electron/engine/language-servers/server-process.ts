@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import * as lsp from 'vscode-languageserver-protocol/node';
 import { describeExit } from '@/platform/processes/children';
+import { within } from '@/platform/processes/deadline';
 import type { Leader } from '@/platform/processes/process-tree';
 import { endCommands, guardedEnvironment, guardLeader } from '@/platform/processes/reaper';
 import { withPipes } from '@/platform/processes/start-failure';
@@ -13,6 +14,7 @@ import type { Launch } from './requests';
 
 const POLL_MS = 10;
 const RETRY_MS = 50;
+const MAX_INITIALIZE_MS = 120_000;
 const KEPT_OUTPUT = 400;
 const ASK_AGAIN: number[] = [lsp.LSPErrorCodes.ContentModified, lsp.LSPErrorCodes.ServerCancelled];
 
@@ -191,7 +193,7 @@ export class ServerProcess {
     const uri = pathToFileURL(folder).href;
     const workspaceFolders = [{ uri, name: basename(folder) }];
     this.listen(workspaceFolders);
-    const { capabilities } = await this.connection.sendRequest(lsp.InitializeRequest.type, {
+    const answer = this.connection.sendRequest(lsp.InitializeRequest.type, {
       processId: process.pid,
       clientInfo: { name: 'Deckhand' },
       rootUri: uri,
@@ -199,6 +201,8 @@ export class ServerProcess {
       capabilities: CAPABILITIES,
       initializationOptions: this.launch.options ?? {},
     });
+    const { capabilities } = (await within(MAX_INITIALIZE_MS, answer)) ?? {};
+    if (!capabilities) throw new Error(`It did not finish its start within ${MAX_INITIALIZE_MS / 1000} s.`);
     this.capabilities = capabilities;
     this.notify('initialized', {});
     if (this.launch.settings) this.notify('workspace/didChangeConfiguration', { settings: this.launch.settings });

@@ -61,21 +61,16 @@ test('a name that is unclear or wrong gets the candidates', async () => {
 
 test('references, outline and map', async () => {
   const { ask } = await intel();
-  expect((await ask('find_references', { symbol: 'chargeInvoice' })).references).toMatchObject([
-    { path: 'src/billing.ts', line: 2, kind: 'definition' },
-    { path: 'src/cart.ts', line: 1, kind: 'import' },
-    {
-      line: 7,
-      kind: 'call',
-      snippet: 'return chargeInvoice(10);',
-      enclosing_type: 'Cart',
-      enclosing_method: 'checkout',
-    },
-  ]);
-  expect(await ask('find_references', { symbol: 'chargeInvoice', limit: 1, offset: 1 })).toMatchObject({
-    references: [{ line: 1 }],
-    next_offset: 2,
+  expect((await ask('find_references', { symbol: 'chargeInvoice' })).references).toEqual({
+    'src/billing.ts': [expect.stringMatching(/^2:export function chargeInvoice/)],
+    'src/cart.ts': [expect.stringMatching(/^1:import/), '7:return chargeInvoice(10);'],
   });
+  const { references, next_offset, total } = await ask('find_references', {
+    symbol: 'chargeInvoice',
+    limit: 1,
+    offset: 1,
+  });
+  expect([references, next_offset, total]).toEqual([{ 'src/cart.ts': [expect.stringMatching(/^1:/)] }, 2, 3]);
   expect((await ask('outline', { file_path: 'src/cart.ts' })).symbols).toMatchObject([
     { name: 'Cart' },
     { qualified_name: 'Cart.checkout', start_line: 4, end_line: 8 },

@@ -10,8 +10,8 @@ import { needToolchain } from './toolchains/project';
 test('references are those of the project, and a path into another worktree is followed with a note', async () => {
   const { root, invoke } = await coder({ 'a.ts': 'export const total = 1;\n', 'lib/b.ts': 'use(total);\n' });
   git(writeFiles(root, { '.gitignore': 'lib/' }), 'worktree', 'add', '.claude/worktrees/w');
-  const { references } = await invoke('code_intel', { action: 'find_references', symbol: 'total' });
-  expect(references.map(({ path }: any) => path)).toEqual(['a.ts', 'lib/b.ts']);
+  const { references, possible } = await invoke('code_intel', { action: 'find_references', symbol: 'total' });
+  expect(Object.keys({ ...references, ...possible })).toEqual(['a.ts', 'lib/b.ts']);
 
   const path = '.claude/worktrees/w/a.ts';
   const answers = [

@@ -7,5 +7,5 @@ test('references are found in a tracked file that .gitignore names, and not in a
   write({ '.gitignore': 'lib/\n' });
   git(root, 'worktree', 'add', 'copy');
   const { references } = await invoke('code_intel', { action: 'find_references', symbol: 'round' });
-  expect(references.map(({ path }: any) => path)).toEqual(['web/lib/money.ts']);
+  expect(Object.keys(references)).toEqual(['web/lib/money.ts']);
 });

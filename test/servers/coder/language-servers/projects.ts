@@ -122,8 +122,11 @@ export const java: Project = {
   fault: ['order.total()', 'order.missing()'],
   files: {
     ...TEMPLATE,
-    'pom.xml':
-      '<project><modelVersion>4.0.0</modelVersion><groupId>com.example</groupId><artifactId>shop</artifactId><version>1</version></project>\n',
+    'pom.xml': `<project><modelVersion>4.0.0</modelVersion><groupId>shop</groupId><artifactId>shop</artifactId><version>1</version>
+<build><plugins>
+<plugin><artifactId>maven-resources-plugin</artifactId><version>2.6</version></plugin>
+<plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin>
+</plugins></build></project>`,
     'src/main/java/shop/Cart.java': 'package shop;\n\npublic class Cart {\n  int total() { return 1; } // cart!\n}\n',
     'src/main/java/shop/Priced.java': 'package shop;\n\ninterface Priced {\n  int price();\n}\n',
     'src/main/java/shop/Order.java':

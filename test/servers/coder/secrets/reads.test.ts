@@ -116,9 +116,11 @@ test('symbols are shown as the whole file is', async () => {
     await intel('repo_map'),
   ];
   expect(answers[0]).toMatchObject({ end_line: 17, secrets_masked: expect.any(String) });
-  expect(answers[2].references).toHaveLength(2);
+  expect(answers[2].references['db.py']).toHaveLength(2);
   expect(JSON.stringify(answers)).not.toMatch(LEAK);
-  expect(await intel('find_references', { symbol: 'zebra' })).toMatchObject({ references: [], files_with_name: 0 });
+  expect(await intel('find_references', { symbol: 'zebra' })).toEqual(
+    await intel('find_references', { symbol: 'okapi' }),
+  );
 });
 
 test.runIf(onPosix)('the output of an approved command is masked too, and file names stay exact', async () => {
