@@ -10,17 +10,33 @@ export const standIns =
   (text: string): string =>
     rules.reduce((simpler, [valid, standIn]) => simpler.replace(valid, standIn), text);
 
-/** Blanks the lines of `#if`, which may stand even inside a declaration, and all but one branch of each. */
-export function oneBranch(text: string, kept: 'first' | 'else' = 'first'): string {
-  const open: { isKept: boolean; wasKept: boolean }[] = [];
-  return text.replace(/(?:\\\r?\n|.)+/g, (line) => {
-    const [, directive, condition = ''] = /^\s*#\s*(if|elif|elseif|else|endif)(?:n?def)?\b(.*)/.exec(line) ?? [];
-    if (!directive) return open.every(({ isKept }) => isKept) ? line : blank(line);
-    const wasKept = directive !== 'if' && open.pop()?.wasKept === true;
-    // A guard around the whole of a header is no choice.
-    const isGuard = open.length === 0 && /_H(PP)?_*\s*$/.test(condition);
-    const isChosen = directive === 'else' || isGuard || (kept === 'first' && !/^\s*(0|false)\b/.test(condition));
-    if (directive !== 'endif') open.push({ isKept: isChosen && !wasKept, wasKept: isChosen || wasKept });
-    return blank(line);
+const CONDITION = /^\s*#\s*(if|elif|else|endif)(?:n?def)?\b(.*)/;
+/** A longer branch is not one half of a statement, but a part of the file: a header's guard, or a feature. */
+const MAX_VARIANT_LINES = 30;
+
+/**
+ * Blanks the lines of `#if`, which may stand even inside a declaration, and all but one branch of each.
+ * With `other`, it passes over each short branch that has a condition.
+ */
+export function oneBranch(text: string, kept: 'first' | 'other' = 'first'): string {
+  const lines = text.split(/(?<!\\\r?)\n/);
+  const open: { start: number; isLive: boolean; isTaken: boolean; isElse: boolean }[] = [];
+  const dropped: [from: number, to: number][] = [];
+  lines.forEach((line, index) => {
+    const [, directive, condition = ''] = CONDITION.exec(line) ?? [];
+    if (!directive) return;
+    const branch = directive === 'if' ? undefined : open.pop();
+    const fits = branch?.isLive && (kept === 'first' || branch.isElse || index - branch.start > MAX_VARIANT_LINES);
+    dropped.push([branch && (branch.isTaken || !fits) ? branch.start : index, index]);
+    if (directive === 'endif') return;
+    const isLive = !/^\s*(0|false)\b/.test(condition);
+    open.push({ start: index, isLive, isTaken: Boolean(branch?.isTaken || fits), isElse: directive === 'else' });
   });
+  // From the end, so that a branch inside a dropped one is passed over.
+  let done = lines.length;
+  for (const [from, to] of dropped.toReversed()) {
+    for (let index = Math.min(to, done - 1); index >= from; index -= 1) lines[index] = blank(lines[index] ?? '');
+    done = Math.min(done, from);
+  }
+  return lines.join('\n');
 }

@@ -36,7 +36,7 @@ const BRACKETS: BracketRules = {
   quote: /R"[^\s()\\"]{0,16}\(|"/,
   stringOf: (quote) =>
     quote === '"' ? { end: '"', escape: '\\' } : { end: `)${quote.slice(2, -1)}"`, spansLines: true },
-  readings: (text) => [oneBranch(text), oneBranch(text, 'else')],
+  readings: (text) => [oneBranch(text), oneBranch(text, 'other')],
 };
 
 const CLASS_MACROS =
@@ -51,6 +51,13 @@ function withoutClassMacros(text: string): string {
   });
 }
 
+/** Without the arguments of a template, or the parameters of a conversion. */
+function plainName(written: string): string {
+  if (/\boperator\b/.test(written)) return written.replace(/(?<=\boperator \w[^(]*)\(.*/s, '');
+  const shorter = written.replace(/\s*<[^<>]*>/g, '');
+  return shorter === written ? written : plainName(shorter);
+}
+
 const MACRO = String.raw`\b_*[A-Z][A-Z\d_]{2,}\b`;
 const ARGUMENTS = String.raw`\((?:[^()\n]|\([^()\n]*\))*\)`;
 const macros = (before: string, macro: string, after: string): [RegExp, typeof blank] => [
@@ -60,10 +67,11 @@ const macros = (before: string, macro: string, after: string): [RegExp, typeof b
 
 /** Macros that annotate a declaration: alone on a line, before its type, before its name, or after it. */
 const withoutAnnotations = standIns(
+  [/(?<=[*>] ?)\w*_(?:[nN]onnull|[nN]ullable)\b/g, blank],
   macros(
-    String.raw`^\s?|(?:[;{}/]|\n|#.{0,200})\r?\n[ \t]{0,40}`,
+    String.raw`^\s?|(?:[;{}/]|\n|(?:#|//).{0,200})\r?\n[ \t]{0,40}`,
     `(?=[A-Z]+_)${MACRO}`,
-    String.raw`\r?\n\s*(?:[\n#/]|namespace|class|template|public|private|static|typedef)`,
+    String.raw`\r?\n\s*(?:[\n#/}]|namespace|class|struct|enum|using|inline|constexpr|template|public|private|static|typedef)`,
   ),
   macros(
     String.raw`(?:^\s?|\n|\b(?:static|inline|extern|explicit|virtual))[ \t]{0,40}`,
@@ -184,10 +192,12 @@ export const cFamily: Language[] = [
       ...GRAMMAR,
       wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-cpp.wasm',
       codeOf: withoutClassMacros,
+      plainName,
       query: `${COMMON}
 (template_declaration [(function_definition) (class_specifier) (struct_specifier) (alias_declaration) (template_declaration)] @wrapped) @wrapper
 (linkage_specification body: (function_definition) @wrapped) @wrapper
 (function_definition declarator: ${declarators(FUNCTION, true)}) @function
+(function_definition declarator: (operator_cast) @name) @function
 (field_declaration declarator: ${declarators('(function_declarator declarator: (field_identifier) @name)', true)}) @method
 (class_specifier name: (_) @name body: (_)) @class
 (alias_declaration name: (_) @name) @type

@@ -7,10 +7,13 @@ import { listAt, textAt, valueAt } from '../language-kit/loose-data';
 import { type Catalog, declared, type Manifest, type ManifestDetails } from '../language-kit/manifest';
 import { fromHeaders, routesBy } from '../language-kit/routes';
 import { CHARACTER, DOUBLE, lexer, type Match, SLASHES, type SourceText, TRIPLE } from '../language-kit/source-text';
-import { asName, oneBranch, standIns } from '../language-kit/stand-ins';
+import { asName, blank, oneBranch, standIns } from '../language-kit/stand-ins';
 import type { TextFile } from '../language-kit/text-file';
 
-const withoutEmptyCollections = standIns([/(?<=(?:[=(,:]|=>|\s\?\??|\breturn)\s{0,40})\[\]/g, asName]);
+const withoutNewSyntax = standIns(
+  [/(?<=[(,]\s{0,40})params /g, blank],
+  [/(?<=(?:[=(,:]|=>|\s\?\??|\breturn)\s{0,40})\[\]/g, asName],
+);
 
 const ROUTES = [
   /\[Http(?<method>Get|Post|Put|Patch|Delete)\b(?:\("(?<path>[^"\n]*)")?/g,
@@ -135,6 +138,7 @@ export const csharp: Language = {
 (delegate_declaration name: (_) @name) @type
 (method_declaration name: (_) @name) @method
 (constructor_declaration name: (_) @name) @method
+(operator_declaration operator: _ @name) @method
 (local_function_statement name: (_) @name) @function
 (property_declaration name: (_) @name) @property
 (field_declaration (variable_declaration (variable_declarator name: (_) @name))) @property
@@ -142,7 +146,7 @@ export const csharp: Language = {
 (using_directive [(identifier) (qualified_name)] @import .)
 (identifier) @mention
 `,
-    simplified: (text) => withoutEmptyCollections(oneBranch(text)),
+    simplified: (text) => withoutNewSyntax(oneBranch(text)),
     confirmedBy: {
       inert: /\/\/.*|#.*|'(?:[^'\\\n]|\\.\w{0,8})'/,
       quote: /\$*"{3,}|[$@]{0,2}"/,
@@ -159,7 +163,7 @@ export const csharp: Language = {
           spansLines: isVerbatim,
         };
       },
-      readings: (text) => [oneBranch(text), oneBranch(text, 'else')],
+      readings: (text) => [oneBranch(text), oneBranch(text, 'other')],
     },
     isExported: (_name, header, parent) => /\b(public|protected)\b/.test(header) || parent?.kind === 'interface',
     prelude: /#(pragma|define) .*/,

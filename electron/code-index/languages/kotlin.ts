@@ -42,13 +42,15 @@ const grammar: GrammarRules = {
 `,
   // After an annotation, the grammar may take a class for an expression, and see no error.
   annotations:
-    /(?=@)(?<=^[ \t\uFEFF]*)(?:[ \t]*@(?!file:)[\w.:]+(?:\((?:"(?:[^"\\\n]|\\.)*"|[^()"]|\((?:"[^"\n]*"|[^()"])*\))*\))?(?![\w.:(<[]))+/gm,
+    /^context\(.*\)$|(?=@)(?<=^[ \t\uFEFF]*)(?:[ \t]*@(?!file:)[\w.:]+(?:\((?:"(?:[^"\\\n]|\\.)*"|[^()"]|\((?:"[^"\n]*"|[^()"])*\))*\))?(?![\w.:(<[]))+/gm,
   simplified: standIns(
     [/\$\$+(?=")/g, blank],
     // Names that are, or start like, keywords.
     [/\b(?:in|is|as)(?=\d)|\b(?:open|get|set|data|value|inner|final|actual|expect)(?=[(.])(?<=[{=] \w+)/g, asName],
+    // Calls that read as a property's accessors.
+    [/\b(?:get(?=\([^)]| \{)|set(?=\([^)\n]*,))/g, asName],
     // A primary constructor on a line of its own.
-    [/(?<=\bclass \w{1,80}(?:<[^\n]{1,80}>)?)\s+(?=(?:[a-z]+ )?constructor\b)/g, (gap) => ' '.repeat(gap.length)],
+    [/(?<=\bclass \w{1,80}(?:<[^\n]{1,80}>)?)\s+(?=(?:[a-z]+ ){0,3}constructor\b)/g, (gap) => ' '.repeat(gap.length)],
   ),
   isExported: (_name, header) => !/\b(private|internal)\b/.test(header),
   plainName: (written) => written.replaceAll('`', ''),

@@ -7,6 +7,7 @@ import { type LinkedFile, type LinkedFiles, type Links, mentionsBy, type Resolve
 import { blocksAround, firstDeclared, firstGroup, type ManifestDetails } from '../language-kit/manifest';
 import { blocksAroundRoutes, type Prefixes, routesBy } from '../language-kit/routes';
 import { DOUBLE, HASH, lexer, SINGLE, type SourceText } from '../language-kit/source-text';
+import { asName, standIns } from '../language-kit/stand-ins';
 import type { ParsedSource } from '../language-kit/symbols';
 import type { TextFile } from '../language-kit/text-file';
 
@@ -127,6 +128,8 @@ export const ruby: Language = {
 (call method: (identifier) @_call arguments: (argument_list (string) @import) (#any-of? @_call "require" "autoload"))
 ((call method: (identifier) @_call arguments: (argument_list . (string) @import)) (#eq? @_call "require_relative") (#set! prefix "./"))
 `,
+    // Symbols such as `:$'`.
+    simplified: standIns([/(?<=:)\$[^\w\s-]/g, asName]),
     isExported: () => true,
     modulesAreTypes: true,
     directive: /^(frozen_string|rubocop:|(en)?coding[:=])/i,

@@ -1,26 +1,30 @@
-import { stemmer } from 'stemmer';
+import { reworded, stemOf, wordsOf } from './request-words';
 import type { Tool } from './tool';
 import { inputSchemaOf } from './tool-schema';
 
 const FILLERS = new Set(
   `a all an and any are as at be by can could did do does for from have how i if in into is it its me my need of on or
    our please should so some that the their them there these this to tool us want was we what when where which who
-   will with would you your`.split(/\s+/),
+   will with would you your about after again also been but every has just let now one only out over than then
+   they those through up were whether anything go like give`.split(/\s+/),
 );
 /** These go with any object, so the object decides: `create a branch` is about git. */
 const VAGUE_STEMS = new Set(
-  'add chang check code creat get look make manag new open project put run see show view'.split(' '),
+  'add appli edit list load set check code creat file get look make manag new open project put run see show view'.split(
+    ' ',
+  ),
 );
 const VAGUE_SHARE = 0.4;
-const WEIGHTS = { name: 3, keyword: 2.5, choice: 2, description: 1, phrase: 6, phraseWord: 0.7 };
+/** A request mostly opens with its verb. */
+const OPENING_FACTOR = 1.4;
+const SCATTERED_SHARE = 0.4;
+/** Words that may stand between two of a phrase. */
+const MAX_GAP = 3;
+const WEIGHTS = { name: 3, keyword: 2.5, choice: 2, description: 0.7, phrase: 6, phraseWord: 0.7 };
 /** A result far behind the best only costs the reader tokens. */
 const MIN_SHARE_OF_BEST = 0.35;
 
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\d]{2,}|\bi\b/gu) ?? [];
-}
-
-const stemsOf = (text: string): string[] => wordsOf(text).map((word) => stemmer(word));
+const stemsOf = (text: string): string[] => wordsOf(text).map(stemOf);
 
 const vocabularies = new WeakMap<Tool, Map<string, number>>();
 
@@ -41,12 +45,21 @@ function vocabularyOf(tool: Tool): Map<string, number> {
   return new Map(fields.flatMap(([text, weight]) => stemsOf(text).map((stem) => [stem, weight] as const)));
 }
 
+/** How much of a phrase's weight a request earns: all if it has the words in order and close, less if it only has them. */
+function shareOf(phrase: string, spoken: string[]): number {
+  if (!phrase.includes(' ')) return 0;
+  const stems = stemsOf(phrase);
+  if (!stems.every((stem) => spoken.includes(stem))) return 0;
+  const isClose = new RegExp(` ${stems.join(`(?: \\S+){0,${MAX_GAP}} `)} `).test(` ${spoken.join(' ')} `);
+  return isClose ? 1 : SCATTERED_SHARE;
+}
+
 /** The tools that fit `query`, best first. A word that few tools know counts most. */
 export function rankTools(tools: Tool[], request: string): Tool[] {
-  // The words in a file's name say nothing about the job.
-  const query = request.replace(/[\w/-]+\.[a-z]{1,4}\b/g, 'file');
-  const spoken = new Set(stemsOf(query));
-  const stems = new Set(wordsOf(query).flatMap((word) => (FILLERS.has(word) ? [] : stemmer(word))));
+  // A name in camel case is that of a symbol.
+  const query = reworded(request.replace(/\b[a-z]+[A-Z]\w*(?![\w.])/g, 'identifier'));
+  const spoken = stemsOf(query);
+  const stems = new Set(wordsOf(query).flatMap((word) => (FILLERS.has(word) ? [] : stemOf(word))));
   const known = tools.map((tool) => {
     const vocabulary = vocabularies.get(tool) ?? vocabularyOf(tool);
     vocabularies.set(tool, vocabulary);
@@ -57,12 +70,15 @@ export function rankTools(tools: Tool[], request: string): Tool[] {
     Math.log(1 + tools.length / Math.max(1, known.filter(({ vocabulary }) => vocabulary.has(stem)).length));
 
   const scored = known.map(({ tool, vocabulary }) => {
-    const words = [...stems].reduce((sum, stem) => sum + (vocabulary.get(stem) ?? 0) * rarity(stem), 0);
-    const phrases = (tool.keywords ?? []).filter(
-      (text) => text.includes(' ') && stemsOf(text).every((stem) => spoken.has(stem)),
+    const words = [...stems].reduce(
+      (sum, stem, index) => sum + (vocabulary.get(stem) ?? 0) * rarity(stem) * (index === 0 ? OPENING_FACTOR : 1),
+      0,
     );
-    const isNamed = query.toLowerCase().includes(tool.name);
-    return { tool, score: words + WEIGHTS.phrase * Math.min(phrases.length, 2) + (isNamed ? 100 : 0) };
+    const [first = 0, second = 0] = (tool.keywords ?? [])
+      .map((keyword) => shareOf(keyword, spoken))
+      .sort((a, b) => b - a);
+    const isNamed = request.toLowerCase().includes(tool.name);
+    return { tool, score: words + WEIGHTS.phrase * (first + second / 2) + (isNamed ? 100 : 0) };
   });
   const best = Math.max(...scored.map(({ score }) => score));
   return scored

@@ -44,14 +44,14 @@ test('a sweep passes over templates and allows comments where tools do', async (
   const { invoke } = await workspace({
     'turbo.json': '{ // Tasks\n"a": 1, }',
     'own.json': '{ // Tasks\n"a": 1 }',
-    'package.json': '{ // Tasks\n"a": 1 }',
+    'composer.json': '{ // Tasks\n"a": 1 }',
     'words.json': '{"a": "{{n}}" "b": 1}',
     'chart/templates/a.yaml': '{{- if .Values.on }}\nname: {{ include "a" . }}\n{{- end }}\n',
     'template.toml': 'name = {{ name }}\n',
     'play.yml': 'a: "{{ b }}"\nc: ${{ d }}\n e: [\n',
   });
   const { errors, unchecked_files } = await invoke('code_get_diagnostics', { check: 'syntax' });
-  expect([...new Set(errors.map(({ file }: any) => file))].sort()).toEqual(['package.json', 'play.yml', 'words.json']);
+  expect([...new Set(errors.map(({ file }: any) => file))].sort()).toEqual(['composer.json', 'play.yml', 'words.json']);
   expect(unchecked_files.sort()).toEqual(['chart/templates/a.yaml', 'own.json', 'template.toml']);
 });
 

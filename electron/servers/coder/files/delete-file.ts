@@ -48,7 +48,18 @@ function planDeletion(root: string, requestedPath: string, recursive: boolean): 
 export const deleteFile = defineTool({
   name: 'delete_file',
   description: 'Delete a file, link or folder. undo_edit brings it back.',
-  keywords: ['remove', 'rm', 'erase', 'unlink', 'trash', 'directory', 'get rid of'],
+  keywords: [
+    'rm',
+    'folder',
+    'leftover',
+    'delete file',
+    'delete folder',
+    'obsolete',
+    'unwanted',
+    'temp',
+    'stale',
+    'junk',
+  ],
   input: z.object({
     path: pathField,
     recursive: z.boolean().default(false).describe('Needed for a folder that is not empty'),
