@@ -175,6 +175,11 @@ test('a query that would take many minutes is given up', async () => {
   expect((await parseSource('a.js', 'function pay() {}'))!.symbols).toHaveLength(1);
 });
 
+test('a file on which a grammar aborts costs no other file its parse', async () => {
+  expect(await parseSource('a.rb', `a = <<'${'x'.repeat(300)}'\nfoo\n`)).toBeUndefined();
+  expect((await parseSource('a.rb', 'def pay; end'))!.symbols).toHaveLength(1);
+});
+
 test('references leave out comments, strings and longer names', async () => {
   const references = await findReferences('a.js', '// pay\npay("pay", payment);\na.pay', 'pay');
   expect(references).toMatchObject([

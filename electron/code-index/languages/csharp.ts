@@ -149,7 +149,7 @@ export const csharp: Language = {
     simplified: (text) => withoutNewSyntax(oneBranch(text)),
     confirmedBy: {
       inert: /\/\/.*|#.*|'(?:[^'\\\n]|\\.\w{0,8})'/,
-      quote: /\$*"{3,}|[$@]{0,2}"/,
+      quote: /\${0,9}"{3,}|[$@]{0,2}"/,
       stringOf(quote) {
         const end = quote.replace(/[$@]/g, '');
         if (end.length > 1) return { end, spansLines: true };

@@ -44,7 +44,7 @@ const grammar: GrammarRules = {
   annotations:
     /^context\(.*\)$|(?=@)(?<=^[ \t\uFEFF]*)(?:[ \t]*@(?!file:)[\w.:]+(?:\((?:"(?:[^"\\\n]|\\.)*"|[^()"]|\((?:"[^"\n]*"|[^()"])*\))*\))?(?![\w.:(<[]))+/gm,
   simplified: standIns(
-    [/\$\$+(?=")/g, blank],
+    [/\${2,9}(?=")/g, blank],
     // Names that are, or start like, keywords.
     [/\b(?:in|is|as)(?=\d)|\b(?:open|get|set|data|value|inner|final|actual|expect)(?=[(.])(?<=[{=] \w+)/g, asName],
     // Calls that read as a property's accessors.
@@ -58,7 +58,7 @@ const grammar: GrammarRules = {
   confirmedBy: {
     inert: /\/\/.*|`[^`\n]*`|'(?:[^'\\\n]|\\.\w{0,4})'/,
     commentsNest: true,
-    quote: /\$*"(?:"")?/,
+    quote: /\${0,9}"(?:"")?/,
     stringOf(quote) {
       const hole = `${/^\$+/.exec(quote)?.[0] ?? '$'}{`;
       return quote.endsWith('"""') ? { end: '"""', hole, spansLines: true } : { end: '"', hole, escape: '\\' };

@@ -7,8 +7,8 @@ import { asName, blank, standIns } from '../language-kit/stand-ins';
 
 /** This build of the grammar misreads a `#` by what it has parsed before, so it is shown none. */
 const withoutHashes = standIns(
-  [/(?<!")(#+)"(?:""\r?\n[^]*?""|.*?)"\1|#\/.*?\/#/g, (raw) => `0${blank(raw.slice(1))}`],
-  [/(?<=^[ \t\uFEFF]*)#(?:if|elseif|else|endif|error|warning)\b.*/gm, blank],
+  [/(?<!")(#{1,9})"(?:""\r?\n[^]*?(?:"""\1|$)|.*?"\1)|#\/.{0,2000}?\/#/g, (raw) => `0${blank(raw.slice(1))}`],
+  [/(?=#)(?<=^[ \t\uFEFF]*)#(?:if|elseif|else|endif|error|warning)\b.*/gm, blank],
   [/(?<=#(?:un)?available\()[^()]*/g, blank],
   [/#(?=\w)/g, () => '_'],
   [/#/g, () => '+'],
@@ -51,9 +51,9 @@ const grammar: GrammarRules = {
   directive: /^(swiftlint:|swift-format-|swift-tools-version|MARK:)/,
   confirmedBy: {
     // A bare regular expression is told from a division by what stands before it.
-    inert: /\/\/.*|`[^`\n]*`|#\/[^]*?\/#|(?<=[(,=:] ?)\/(?![\s*)])(?:[^/\\\n]|\\.)+\//,
+    inert: /\/\/.*|`[^`\n]*`|#\/[^]{0,2000}?\/#|(?<=[(,=:] ?)\/(?![\s*)])(?:[^/\\\n]|\\.)+\//,
     commentsNest: true,
-    quote: /#*"(?:""(?=\s*\n))?/,
+    quote: /#{0,9}"(?:""(?=\s*\n))?/,
     stringOf(quote) {
       const hashes = quote.replaceAll('"', '');
       const end = quote.slice(hashes.length) + hashes;

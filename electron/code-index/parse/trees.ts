@@ -29,14 +29,19 @@ function parse(parser: Parser, text: string, isOverdue: () => boolean, edit?: Ed
   last = undefined;
   if (edit) previous?.edit(edit);
   else previous?.delete();
-  const tree = parser.parse(text, edit && previous, { progressCallback: isOverdue });
+  let tree: Tree | null = null;
+  try {
+    tree = parser.parse(text, edit && previous, { progressCallback: isOverdue });
+  } catch {
+    // A grammar's scanner can abort. Unless it is reset, the parser then fails on every later file too.
+  }
   if (edit) previous?.delete();
   if (!tree) return void parser.reset();
   last = { parser, text, tree, isPatched: edit !== undefined };
   return tree;
 }
 
-/** Undefined if time ran out. The tree lasts until the next call in this module. */
+/** Undefined if time ran out, or the grammar gave up. The tree lasts until the next call in this module. */
 export function treeOf(parser: Parser, text: string, isOverdue: () => boolean): Tree | undefined {
   return last?.parser === parser && last.text === text && !last.isPatched ? last.tree : parse(parser, text, isOverdue);
 }

@@ -26,7 +26,7 @@ const MIN_SHARE_OF_BEST = 0.35;
 
 const stemsOf = (text: string): string[] => wordsOf(text).map(stemOf);
 
-const vocabularies = new WeakMap<Tool, Map<string, number>>();
+const learnt = new WeakMap<Tool, { vocabulary: Map<string, number>; phrases: string[][] }>();
 
 /** How strongly each stem speaks for the tool. The words of a phrase count little alone. */
 function vocabularyOf(tool: Tool): Map<string, number> {
@@ -45,10 +45,10 @@ function vocabularyOf(tool: Tool): Map<string, number> {
   return new Map(fields.flatMap(([text, weight]) => stemsOf(text).map((stem) => [stem, weight] as const)));
 }
 
-/** How much of a phrase's weight a request earns: all if it has the words in order and close, less if it only has them. */
-function shareOf(phrase: string, spoken: string[]): number {
-  if (!phrase.includes(' ')) return 0;
-  const stems = stemsOf(phrase);
+const phrasesOf = ({ keywords = [] }: Tool): string[][] => keywords.filter((text) => text.includes(' ')).map(stemsOf);
+
+/** A phrase counts whole if the request has its words close and in order, and less if it only has them. */
+function shareOf(stems: string[], spoken: string[]): number {
   if (!stems.every((stem) => spoken.includes(stem))) return 0;
   const isClose = new RegExp(` ${stems.join(`(?: \\S+){0,${MAX_GAP}} `)} `).test(` ${spoken.join(' ')} `);
   return isClose ? 1 : SCATTERED_SHARE;
@@ -61,22 +61,20 @@ export function rankTools(tools: Tool[], request: string): Tool[] {
   const spoken = stemsOf(query);
   const stems = new Set(wordsOf(query).flatMap((word) => (FILLERS.has(word) ? [] : stemOf(word))));
   const known = tools.map((tool) => {
-    const vocabulary = vocabularies.get(tool) ?? vocabularyOf(tool);
-    vocabularies.set(tool, vocabulary);
-    return { tool, vocabulary };
+    const words = learnt.get(tool) ?? { vocabulary: vocabularyOf(tool), phrases: phrasesOf(tool) };
+    learnt.set(tool, words);
+    return { tool, ...words };
   });
   const rarity = (stem: string): number =>
     (VAGUE_STEMS.has(stem) ? VAGUE_SHARE : 1) *
     Math.log(1 + tools.length / Math.max(1, known.filter(({ vocabulary }) => vocabulary.has(stem)).length));
 
-  const scored = known.map(({ tool, vocabulary }) => {
+  const scored = known.map(({ tool, vocabulary, phrases }) => {
     const words = [...stems].reduce(
       (sum, stem, index) => sum + (vocabulary.get(stem) ?? 0) * rarity(stem) * (index === 0 ? OPENING_FACTOR : 1),
       0,
     );
-    const [first = 0, second = 0] = (tool.keywords ?? [])
-      .map((keyword) => shareOf(keyword, spoken))
-      .sort((a, b) => b - a);
+    const [first = 0, second = 0] = phrases.map((phrase) => shareOf(phrase, spoken)).sort((a, b) => b - a);
     const isNamed = request.toLowerCase().includes(tool.name);
     return { tool, score: words + WEIGHTS.phrase * (first + second / 2) + (isNamed ? 100 : 0) };
   });

@@ -6,7 +6,7 @@ import { scriptResolver } from './imports';
 
 /** A component's own script starts its line, or follows another block. One further in is markup, or an example. */
 const SCRIPT_OR_COMMENT =
-  /<!--[^]*?(?:-->|$)|(?<=^\uFEFF?[ \t]*|\n|<\/(?:script|template|style)>)(<script(?:\s(?:"[^"]*"|'[^']*'|[^'"<>])*)?(?<!\/)>)([^]*?)(?:<\/script\s*>|$)/g;
+  /<!--[^]*?(?:-->|$)|(?=<script)(?<=^\uFEFF?[ \t]*|\n|<\/(?:script|template|style)>)(<script(?:\s(?:"[^"]*"|'[^']*'|[^'"<>])*)?(?<!\/)>)([^]*?)(?:<\/script\s*>|$)/g;
 const OTHER_LANGUAGE = /\s(?:lang|type)=(?!["']?(?:[jt]sx?|module|(?:text\/)?(?:java|type)script)\b)/;
 
 function scriptsOf(text: string): string {

@@ -48,18 +48,7 @@ function planDeletion(root: string, requestedPath: string, recursive: boolean): 
 export const deleteFile = defineTool({
   name: 'delete_file',
   description: 'Delete a file, link or folder. undo_edit brings it back.',
-  keywords: [
-    'rm',
-    'folder',
-    'leftover',
-    'delete file',
-    'delete folder',
-    'obsolete',
-    'unwanted',
-    'temp',
-    'stale',
-    'junk',
-  ],
+  keywords: `rm, folder, leftover, obsolete, unwanted, temp, stale, junk, delete file, delete folder`.split(/,\s+/),
   input: z.object({
     path: pathField,
     recursive: z.boolean().default(false).describe('Needed for a folder that is not empty'),

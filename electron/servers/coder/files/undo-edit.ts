@@ -34,29 +34,9 @@ export const undoEdit = defineTool({
   description:
     'Undo a whole change made by these tools: an edit, a new file, a move or a deletion. ' +
     'Refuses if a file has changed since. Undoing an undo redoes.',
-  keywords: [
-    'redo',
-    'mistake',
-    'accidentally',
-    'oops',
-    'undelete',
-    'back',
-    'wrong',
-    'original',
-    'undo edit',
-    'undo last',
-    'undo just',
-    'undo delete',
-    'last change',
-    'previous version',
-    'as it was',
-    'how it was',
-    'never mind',
-    "didn't mean",
-    'undo that',
-    'undo it',
-    'reapply',
-  ],
+  keywords: `redo, mistake, accidentally, oops, undelete, back, wrong, original, reapply, undo edit,
+    undo last, undo just, undo delete, last change, previous version, as it was, how it was, never mind,
+    didn't mean, undo that, undo it`.split(/,\s+/),
   input: z.object({
     change_id: z
       .int()
