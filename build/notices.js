@@ -6,6 +6,15 @@ export const NOTICES_FILE = 'THIRD-PARTY-NOTICES.txt';
 const PACKAGE_FOLDER = /^.*[/\\]node_modules[/\\](@[^/\\]+[/\\])?[^/\\]+/;
 const NOTICE_NAME = /^(licen[cs]e|copying|notice|third.?party.?notices?)\b(?!.*\.[cm]?[jt]s$)/i;
 
+/** What ships from these packages is another's work, whose notice they leave out. */
+const REPACKAGED = new Map([
+  [
+    '@repomix/tree-sitter-wasms',
+    'tree-sitter-swift.wasm is built from https://github.com/alex-pinkus/tree-sitter-swift\n' +
+      'Copyright (c) 2021 alex-pinkus, under the MIT License: https://spdx.org/licenses/MIT',
+  ],
+]);
+
 /** @param {string} folder */
 function noticeOf(folder) {
   const { name, version, license, author, homepage, repository } = JSON.parse(
@@ -16,7 +25,9 @@ function noticeOf(folder) {
     .map((entry) => readFileSync(join(folder, entry.name), 'utf8').trim());
   if (texts.length === 0 && !license) throw new Error(`${name} names no licence, so it cannot be shipped.`);
   const source = homepage ?? repository?.url ?? repository;
-  const heading = [`${name} ${version}`, license, author?.name ?? author, source].filter(Boolean).join('\n');
+  const heading = [`${name} ${version}`, license, author?.name ?? author, source, REPACKAGED.get(name)]
+    .filter(Boolean)
+    .join('\n');
   const body =
     texts.join('\n\n') || `The package holds no licence text. Its terms: https://spdx.org/licenses/${license}`;
   return `${heading}\n\n${body}\n\n${'-'.repeat(80)}\n`;

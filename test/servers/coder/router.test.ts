@@ -62,6 +62,7 @@ test('discover_tools puts the right tool first for everyday phrasing', async () 
     }
   }
   expect(misses).toEqual([]);
+  expect((await call('discover_tools', { query: 'run the tests' })).hint).toContain('undo_edit');
   expect(await call('discover_tools', { query: ' ' })).toMatchObject({
     count: 0,
     hint: expect.stringContaining('apply_edits'),

@@ -24,7 +24,9 @@ export const discoverTools = defineTool({
       call_with: invokerOf(tool),
       inputSchema: inputSchemaOf(tool),
     }));
-    const hint = `Pass one of these to get_tool_details: ${routed.map(({ name }) => name).join(', ')}.`;
-    return { tools, count: tools.length, hint: ranked.length === 0 ? hint : undefined };
+    // Words can mislead the ranking, and the names cost less than a second query.
+    const others = routed.map(({ name }) => name).filter((name) => !tools.some((tool) => tool.name === name));
+    const hint = `If none fits, pass one of these to get_tool_details: ${others.join(', ')}.`;
+    return { tools, count: tools.length, hint };
   },
 });
