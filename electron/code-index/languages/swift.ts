@@ -44,14 +44,15 @@ const grammar: GrammarRules = {
   simplified: standIns(
     [/\bnonisolated\(\w+\)|@unchecked\b|~(?=Copyable|Escapable)|(?<=\bthrows)\([\w. ]+\)/g, blank],
     [/\b(?:sending|consuming|borrowing|isolated|unsafe|consume|await) (?=[\w(@[])/g, blank],
-    [/(?<=(?:[(,]|[\w)]:|=) ?)\(\)(?=[,)])/g, asName],
+    [/(?<=(?:[(,]|[\w)]:|=) ?)\(\)(?=[,)])|(?=\()(?<=\n[ \t]*)\(\)(?=\s*[\n/])/g, asName],
   ),
   isExported: (_name, header) => !/\b(file)?private\b(?!\()/.test(header),
   plainName: (written) => written.replace(/`|(?<=\w)<.*/gs, '').replace(/(?<=\w)\.(?=\w)/g, '::'),
   directive: /^(swiftlint:|swift-format-|swift-tools-version|MARK:)/,
   confirmedBy: {
     // A bare regular expression is told from a division by what stands before it.
-    inert: /\/\/.*|`[^`\n]*`|#\/[^]{0,2000}?\/#|(?<=[(,=:] ?)\/(?![\s*)])(?:[^/\\\n]|\\.)+\//,
+    inert:
+      /\/\/.*|`[^`\n]*`|#\/[^]{0,2000}?\/#|(?<=[(,=:] ?|\n[ \t]{0,80}|\b(?:return|try|case) )\/(?![\s*)])(?:[^/\\\n]|\\.)+\//,
     commentsNest: true,
     quote: /#{0,9}"(?:""(?=\s*\n))?/,
     stringOf(quote) {

@@ -10,7 +10,7 @@ const HARD: Record<string, string> = {
   'a.cpp': `void f() { each(q, struct x) { s = R"x(")})x"; n = h(1'000, '(');\n  g(a)\n;}}\n`,
   'a.cs': `class A { void F() { s = $"{{{h(")")}" + @"\\""("; x = a ??? b;\n  g(a)\n;}}\n`,
   'a.kt': `/* a /* b */ ( */\nfun f() { val s = "\${h(")")}" + """("""" ; a ?? b\n  g(a)\n}\n`,
-  'a.swift': `func f() { let s = "\\(h(")"))" + #"("("#; let b: [3 of Int]\n  g(a)\n}\n`,
+  'a.swift': `func f() { let s = "\\(h(")"))" + #"("("#; let b: [3 of Int]\n  /^]: a$/\n  g(a)\n}\n`,
   'a.scala': `def f() = { val s = s"\${h(")")}" + '(' ; l.map { x => val q = 1 }\n  g(a)\n}\n`,
   'a.sh': `A=1 2> /dev/null || true\ncase a in a) ;; esac\necho $(g a)\n`,
 };
