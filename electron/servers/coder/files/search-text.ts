@@ -134,7 +134,7 @@ export const searchText = defineTool({
     occurrence, todo, codebase, appear, says, hardcoded, place, find text, find string, find word,
     find comments, find pattern, files contain, which lines, how often, find message, find where,
     find all, where appear, lines matching, lines contain, text anywhere, where string, string used,
-    still mention, inside files, within files, across files`.split(/,\s+/),
+    still mention, inside files, within files`.split(/,\s+/),
   input: inputSchema,
   example: { query: 'TODO|FIXME', path_glob: '*.ts' },
   effect: 'read',
