@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { languageOf } from '@/code-index/languages';
-import { syntaxErrors } from '@/code-index/parse/parse';
 import { isInScope } from '@/code-index/symbols/scope';
 import type { Problem } from '@/engine/language-servers/requests';
 import { relativePosix } from '@/platform/files/paths';
@@ -12,6 +11,7 @@ import { fitting } from '../common/reply-size';
 import { findRepository } from '../git/repository';
 import { readEntries } from '../git/status';
 import { listFiles } from '../scan/scope';
+import { newSyntaxErrors } from '../text/syntax-check';
 import type { IntelInput } from './input';
 import { Listing } from './listing';
 import { scopeOf } from './scope';
@@ -48,8 +48,8 @@ export async function diagnostics(root: string, input: IntelInput, context: Tool
 
   async function checkSyntax(path: string): Promise<void> {
     const lines = await listing.linesOf(path);
-    const isTrusted = lines.length > 0 && !languageOf(path)?.grammar?.failsOnValidCode;
-    const found = isTrusted ? await syntaxErrors(path, lines.join('\n')) : undefined;
+    const check = lines.length > 0 ? await newSyntaxErrors(path, '', lines.join('\n')) : undefined;
+    const found = check?.ok === undefined ? undefined : check.findings;
     if (found) problems.push(...found.map((problem) => ({ ...problem, path, severity: 'error' as const })));
     else unchecked.push(path);
   }
