@@ -101,7 +101,6 @@ test.runIf(onLinux).for([
     const box = sandbox();
     const root = box.repository();
     const client = realClient(context, box, 'copilot-cli', root);
-    writeFiles(box.home, { '.copilot/config.json': JSON.stringify({ trustedFolders: [root] }) });
     await box.run(['deckhand', 'setup', '--yes', '--scope', scope, ...named(...ids)], { cwd: root });
     const [first] = await client.prompt();
     expect(first).toContain('call memory_save with project_path');

@@ -4,6 +4,7 @@ import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { machine } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestContext } from 'vitest';
 import type { PlanStep } from '@shared/sessions';
@@ -105,7 +106,7 @@ export const RECIPES: Record<string, Recipe> = {
   },
   'copilot-cli': {
     program: `@github/copilot-${target}/copilot`,
-    files: () => ({}),
+    files: (root) => ({ '.copilot/config.json': JSON.stringify({ trustedFolders: [root] }) }),
     env: { COPILOT_OFFLINE: 'true', COPILOT_PROVIDER_BASE_URL: `${MOCK}/v1`, COPILOT_MODEL: 'mock' },
     prompt: ['-p'],
     resume: ['--continue', '-p'],
@@ -182,7 +183,8 @@ export function realClient(context: TestContext, box: Sandbox, id: string, root:
       ...wrapper,
       ...client,
       ...(resume ? recipe.resume : recipe.prompt),
-      text,
+      // `opencode run` puts quotes around an argument that has a space.
+      ...(id === 'opencode' ? text.split(' ') : [text]),
       ...(allowed || steps.length > 0 ? recipe.allow : []),
       ...(steps.length > 0 ? recipe.allowOwn : []),
     ];
@@ -214,6 +216,13 @@ export function realClient(context: TestContext, box: Sandbox, id: string, root:
       /** All that it has shown, without white space, for which some clients move the cursor. */
       shown: () => stripVTControlCharacters(shown).replace(/\s/g, ''),
       press: (keys: string) => child.stdin.write(keys),
+      async interrupt() {
+        for (let presses = id === 'copilot-cli' || id === 'opencode' ? 2 : 1; presses > 0; presses--) {
+          // Sooner, and two would be read as one key.
+          await sleep(300);
+          child.stdin.write('\x1b');
+        }
+      },
     };
   }
 
