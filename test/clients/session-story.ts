@@ -143,7 +143,9 @@ export async function handOver(context: TestContext, from: string, cut: Cut, to:
   // Without a terminal, Gemini CLI tells nobody why it ends.
   const reason = cut !== 'a usage limit' ? /killed/ : from === 'gemini-cli' ? /middle of a turn/ : /usage limit/;
   expect.soft(session).toMatchObject({ state: 'interrupted', reason: expect.stringMatching(reason), turn_count: 1 });
-  expect.soft(session.turns[0].last_words).toBe(LAST_WORDS);
+  // Copilot CLI writes its transcript seconds late, and its hooks give no words.
+  const isLate = from === 'copilot-cli' && cut !== 'a usage limit';
+  expect.soft(session.turns[0].last_words).toBeOneOf([LAST_WORDS, ...(isLate ? [WORK[0].say, null] : [])]);
   expectWork(session, cut === 'a kill in a command');
   expect.soft(await sessionOf(to)).toMatchObject({ state: 'ended', title: 'Go on.', file_count: 0 });
   await expectRewound(session);
