@@ -9,7 +9,7 @@ const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(proj
 const NATIVE = Object.keys({ ...dependencies, ...optionalDependencies });
 
 /** Each `NAME.program.ts` is an entry point: a command, a child process or a worker. */
-const PROGRAMS = Object.fromEntries(
+const { hook, ...PROGRAMS } = Object.fromEntries(
   readdirSync(join(projectRoot, 'electron'), { recursive: true, encoding: 'utf8' })
     .filter((path) => path.endsWith('.program.ts'))
     .map((path) => [basename(path, '.program.ts'), join(projectRoot, 'electron', path)]),
@@ -37,7 +37,7 @@ function bundle(input, folder) {
       format: 'cjs',
       entryFileNames: '[name].cjs',
       chunkFileNames: '[name]-[hash].cjs',
-      codeSplitting: Object.keys(input).length > 1,
+      codeSplitting: folder === 'node',
       dynamicImportInCjs: false,
       strict: true,
       minify: { compress: true, mangle: false, codegen: { removeWhitespace: false } },
@@ -48,6 +48,8 @@ function bundle(input, folder) {
 
 export const bundles = [
   bundle(PROGRAMS, 'node'),
+  // Apart, it loads a few files instead of some forty that are cut to be shared, and an agent waits for each.
+  bundle({ hook }, 'node'),
   bundle({ main: 'electron/main/main.ts' }, 'desktop'),
   bundle({ preload: 'electron/preload/preload.ts' }, 'desktop'),
 ];

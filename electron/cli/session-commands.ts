@@ -55,4 +55,10 @@ export function addSessionCommands(program: Command): void {
     .option('-y, --yes', 'do not ask')
     .option('--json', 'print JSON')
     .action(async (id, options) => (await import('./commands/sessions/rewind')).rewind(id, options));
+  program
+    .command('continue [id]')
+    .description("start a client with a session's account as its first prompt")
+    .option('--in <client>', 'claude, codex, gemini, copilot or opencode; for an editor the account is printed')
+    .option('--print', 'only print the account')
+    .action(async (id, options) => (await import('./commands/continue')).continueIn(id, options));
 }

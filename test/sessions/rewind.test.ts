@@ -1,7 +1,8 @@
-import { appendFileSync, chmodSync, existsSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { onlyLooks } from '@/history/sessions/call-doubts';
 import { git, writeFiles } from '../support/sandbox';
 import { actionsOf, numbered, read, scriptedAgent, treeOf, workspace } from './support';
 
@@ -247,4 +248,41 @@ test('without --yes and a terminal it shows the preview and changes nothing', as
   expect(refused.stderr).toContain('--yes');
   expect((await box.run(['deckhand', 'rewind', id, '--dry-run'])).stdout).toContain('-new\n+old\n');
   expect(read(root, 'a.txt')).toBe('new\n');
+});
+
+test("a save while the agent's tests run is not the agent's, and one during another long command is pointed out", async () => {
+  const { root, agent, id, rewind } = await workspace({ 'mine.txt': 'x', 'data.csv': 'x', 'lock.json': 'x' });
+  await agent.ask('Go');
+  const endTests = await agent.begin('Bash', { command: 'cd app && uv run pytest -q 2>&1 | tail -5' });
+  writeFiles(root, { 'mine.txt': 'by hand', 'new.txt': 'by hand' });
+  rmSync(join(root, 'data.csv'));
+  await sleep(2000);
+  await endTests();
+  const endInstall = await agent.begin('Bash', { command: 'npm install' });
+  writeFiles(root, { 'lock.json': 'y' });
+  await endInstall(undefined, { duration_ms: 30_000 });
+  const done = await rewind(id);
+  expect(actionsOf(done)).toEqual({
+    'data.csv': 'restore',
+    'lock.json': 'restore',
+    'mine.txt': 'doubtful',
+    'new.txt': 'doubtful',
+  });
+  expect(done.files[1].note).toMatch(/long command.*npm install/);
+});
+
+test('a command that may write is never taken for one that only looks', () => {
+  const writing = [
+    'pytest > log.txt',
+    'npx jest -u',
+    'eslint --fix .',
+    'find . -delete',
+    'ls; rm a',
+    'echo $(rm a)',
+    'make',
+    'tsc',
+    'catalog',
+  ];
+  const looking = ['CI=1 npm run test 2>/dev/null', 'sleep 30', 'go test ./... && git status', 'python -m pytest -x'];
+  expect([writing.filter(onlyLooks), looking.filter(onlyLooks)]).toEqual([[], looking]);
 });

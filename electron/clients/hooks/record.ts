@@ -3,8 +3,8 @@ import { startKeeper } from '@/history/checkpoints/checkpoint';
 import { isAnyProjectPaused } from '@/history/handoffs/pause';
 import type { SessionEvent } from '@/history/sessions/events';
 import { recordEvent } from '@/history/sessions/record';
+import { REMINDER_OPENING } from '@/history/sessions/transcripts/turn';
 import { dataPath } from '@/platform/files/paths';
-import { isReminder } from './reminder';
 
 const TIDY_EVERY_MS = 24 * 60 * 60_000;
 
@@ -19,7 +19,7 @@ function tidyDaily(): void {
 
 export async function record(event: SessionEvent): Promise<void> {
   // Some clients hand our reminder to the agent as if the user had typed it.
-  if (event.kind === 'prompt' && isReminder(event.text)) return;
+  if (event.kind === 'prompt' && event.text.trimStart().startsWith(REMINDER_OPENING)) return;
   if ((event.kind === 'start' || event.kind === 'prompt') && isAnyProjectPaused()) {
     // A new clone of a paused project is paused too, but only git can say that it is one.
     await (await import('./places')).identifyAll(event);

@@ -118,6 +118,12 @@ export function callsOfSession(sessionId: string): Map<number, SessionCall[]> {
   return calls;
 }
 
+/** The command of a call, if it had one and took at least `minMs`. */
+export function longCommand(id: number, minMs: number): string | undefined {
+  const query = "SELECT arguments ->> 'command' FROM calls WHERE id = ? AND duration_ms >= ?";
+  return sql<string | null>(activityDatabase(), query).pluck().get(id, minMs) ?? undefined;
+}
+
 /** The highest id of a change that a call names. */
 export function lastRecordedChange(): number {
   try {

@@ -22,9 +22,10 @@ export interface Look {
 
 /** Whether a file that is new to the store was ignored or elsewhere before. Then this may be its only copy. */
 function wasFound({ store, formerlyIgnored, freedInodes }: Look, { path, stats }: Observed): boolean {
+  if (formerlyIgnored.has(path)) return true;
   if (!stats || freedInodes.has(String(stats.ino))) return false;
   const bornMs = Number(stats.birthtimeMs || stats.ctimeMs);
-  return formerlyIgnored.has(path) || bornMs < (store.looked_ms ?? 0) - CLOCK_TICK_MS;
+  return bornMs < (store.looked_ms ?? 0) - CLOCK_TICK_MS;
 }
 
 /** A file in a folder that was moved keeps its old time. */

@@ -41,7 +41,7 @@ function doubtOf({ weight, call_id }: Row, rivals: Row[]): string | null {
   if (weight === WEIGHTS.turn) {
     return call_id === null
       ? 'It changed during the turn but outside any tool, so a person or a background process may have done it.'
-      : 'It changed around a tool that failed, was cut off or was not watched throughout, so someone else may have done it.';
+      : 'It changed during a tool that should not write, or that failed or was cut off, so someone else may have done it.';
   }
   const names = [...new Set(rivals.map(({ session, client }) => `${session} (${client})`))];
   if (names.length === 0) return null;

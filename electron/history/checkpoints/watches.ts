@@ -79,16 +79,21 @@ export function claimer(store: Store, lookedMs: number): (path: string, writtenM
   };
 }
 
-/** For a call that failed or never told of its end: its claims are no proof, except those that `keeps`. */
-export function doubtClaims(
-  { turn_id, call_id }: Pick<Watch, 'turn_id' | 'call_id'>,
-  keeps: (change: { path: string; written_ms: number | null }) => boolean = () => false,
-): void {
-  const claims = statement<{ rowid: number; path: string; written_ms: number | null }>(
-    `SELECT claims.rowid AS rowid, path, written_ms FROM claims JOIN file_changes ON id = change_id
+interface Claimed {
+  path: string;
+  written_ms: number | null;
+  after_hash: string | null;
+}
+
+/** Takes the weight from a call's claims, except from those that `keeps`. */
+export function doubtClaims({ turn_id, call_id }: Watch, keeps: (change: Claimed) => boolean = () => false): void {
+  const claims = statement<Claimed & { rowid: number }>(
+    `SELECT claims.rowid AS rowid, path, written_ms, after_hash FROM claims JOIN file_changes ON id = change_id
      WHERE turn_id = ? AND call_id = ?`,
   ).all(turn_id, call_id);
-  for (const claim of claims) {
-    if (!keeps(claim)) statement('UPDATE claims SET weight = ? WHERE rowid = ?').run(WEIGHTS.turn, claim.rowid);
-  }
+  const doubted = claims.filter((claim) => !keeps(claim)).map(({ rowid }) => rowid);
+  if (doubted.length === 0) return;
+  statement(`UPDATE claims SET weight = ${WEIGHTS.turn} WHERE rowid IN (SELECT value FROM json_each(?))`).run(
+    JSON.stringify(doubted),
+  );
 }

@@ -1,6 +1,7 @@
 import { canonicalAgent } from '@shared/agent-names';
 import { isInside } from '@/platform/files/paths';
 import { ancestorPrograms, ownIdentity } from '@/platform/processes/lineage';
+import { doubtBystanders } from './call-doubts';
 import { isStillRecorded, openSession, sessionsOf } from './open';
 import { lastTurn, now, selectSessions, type SessionRow, type TurnRow, updateSession, updateTurn } from './rows';
 import { settleWatches, watchCall } from './tool-watch';
@@ -68,7 +69,7 @@ export async function watchOwnCall(
   call.joinTurn(turn.id);
   await watchCall(session, turn, call.id, locations);
   return async () => {
-    await settleWatches(({ call_id }) => call_id === call.id);
+    (await settleWatches(({ call_id }) => call_id === call.id)).forEach(doubtBystanders);
     if (!session.has_hooks) updateTurn(turn, { ended_at: now() });
     updateSession(session, { active_at: now(), state: session.has_hooks ? undefined : 'waiting' });
   };

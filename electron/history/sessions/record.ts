@@ -6,7 +6,7 @@ import { keptLine } from './kept-text';
 import { isStillRecorded, openSession, sessionsOf, type Speaker } from './open';
 import { lastTurn, now, type SessionRow, updateSession } from './rows';
 import { afterTool, beforeTool, placeUse } from './tools';
-import { beginTurn, catchUp, endTurn, leaveTurn, noteProgress } from './turns';
+import { beginTurn, catchUpLate, endTurn, KILLED, leaveTurn, noteProgress } from './turns';
 
 const LEFT_MID_TURN = 'The client ended in the middle of a turn.';
 
@@ -18,6 +18,11 @@ function hearFrom(session: SessionRow, { kind, transcript }: SessionEvent): void
     process: isKnown ? undefined : (ancestorPrograms()[0] ?? null),
     transcript: transcript && JSON.stringify(transcript),
   });
+}
+
+/** A session that is taken up again may have been killed, and nobody have looked since. */
+async function endIfKilled(session: SessionRow, { kind }: SessionEvent): Promise<void> {
+  if (kind === 'start' && session.process && isRunning(session.process) === false) await endTurn(session, KILLED);
 }
 
 function setState(session: SessionRow, state: SessionRow['state'], reason: string | null = null): void {
@@ -37,6 +42,7 @@ async function apply(session: SessionRow, event: SessionEvent): Promise<void> {
   const turn = lastTurn(session);
   const isInTurn = turn !== undefined && !turn.ended_at;
   if (event.kind === 'start') return start(session);
+  if (turn?.ended_at) await catchUpLate(session, turn);
   if (event.kind === 'prompt') {
     await endTurn(session, {});
     setState(session, 'working');
@@ -51,8 +57,6 @@ async function apply(session: SessionRow, event: SessionEvent): Promise<void> {
     const ended = await endTurn(session, event);
     if (ended) setState(session, ended.failure ? 'interrupted' : 'waiting', ended.failure);
   } else if (event.kind === 'end') {
-    // Some clients write the end of a turn to the transcript only after its hook.
-    if (turn?.ended_at && !turn.last_words) await catchUp(session, turn);
     const { failure } = (await endTurn(session, { failure: LEFT_MID_TURN, died: 'just-now' })) ?? turn ?? {};
     setState(session, failure ? 'interrupted' : 'ended', failure ?? null);
   }
@@ -78,6 +82,7 @@ export async function recordEvent(event: SessionEvent): Promise<void> {
   const speaker = { client: event.client, conversation: event.conversation, hasHooks: true };
   if (event.kind !== 'before-tool' && event.kind !== 'after-tool') {
     for (const session of await sessionsFor(speaker, event)) {
+      await endIfKilled(session, event);
       hearFrom(session, event);
       await apply(session, event);
     }

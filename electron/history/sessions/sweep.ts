@@ -3,7 +3,16 @@ import { isRunning } from '@/platform/processes/lineage';
 import { statement } from '../calls/database';
 import { isStillRecorded } from './open';
 import { lastTurn, selectSessions, type SessionRow, type TurnRow, updateSession } from './rows';
-import { catchUp, type Ending, endTurn, leaveTurn, transcriptStats } from './turns';
+import {
+  catchUp,
+  catchUpLate,
+  type Ending,
+  endTurn,
+  hasTranscriptGrown,
+  KILLED,
+  leaveTurn,
+  transcriptStats,
+} from './turns';
 
 const MINUTE_MS = 60_000;
 const QUIET_MS = 10 * MINUTE_MS;
@@ -12,13 +21,11 @@ const QUIET_IN_CALL_MS = 120 * MINUTE_MS;
 /** An editor's process outlives its conversations. */
 const IDLE_MS = 8 * 60 * MINUTE_MS;
 
-const KILLED = 'The client was closed or killed in the middle of a turn.';
-
 const quietFor = ({ active_at }: SessionRow): number => Date.now() - Date.parse(active_at);
 
 async function endingOf(session: SessionRow, turn: TurnRow): Promise<Ending | undefined> {
   const written = transcriptStats(session);
-  if (written && written.size !== session.transcript_size) {
+  if (written && hasTranscriptGrown(session)) {
     const failure = await catchUp(session, turn);
     if (failure) return { failure };
     // An agent that only reads runs no hook.
@@ -36,11 +43,12 @@ async function sweep(session: SessionRow, died: NonNullable<Ending['died']>): Pr
   const turn = lastTurn(session);
   const isGone = session.process !== null && isRunning(session.process) === false;
   if (!turn || turn.ended_at) {
+    if (turn) await catchUpLate(session, turn);
     if (isGone || quietFor(session) > IDLE_MS) updateSession(session, { state: 'ended', reason: null });
     return;
   }
   if (!(await isStillRecorded(session))) return leaveTurn(session);
-  const ending = isGone ? { failure: KILLED, died } : await endingOf(session, turn);
+  const ending = isGone ? { ...KILLED, died } : await endingOf(session, turn);
   const ended = ending && (await endTurn(session, ending));
   if (ended) updateSession(session, { state: 'interrupted', reason: ended.failure });
 }

@@ -4,6 +4,7 @@ import { realLocation } from '@/platform/files/confine';
 import { ancestors, isInside, relativePosix } from '@/platform/files/paths';
 import { findStore } from '../checkpoints/store';
 import { doubtClaims, startWatch, watchesOf } from '../checkpoints/watches';
+import { doubtBystanders } from './call-doubts';
 import { beginClientCall, endClientCall, findClientCall, hasFailed } from './client-calls';
 import type { ToolOutcome, ToolUse } from './events';
 import { holds, openSession, sessionsOf, type Speaker } from './open';
@@ -74,6 +75,9 @@ export async function afterTool(placed: PlacedUse, outcome: ToolOutcome): Promis
   const call = findClientCall(placed.session.conversation, placed.use) ?? (await beginLate(placed));
   endClientCall(call, outcome);
   const watches = await settleWatches(({ call_id }) => call_id === call.id, outcome.durationMs);
-  // An edit often fails just because somebody else has changed the file.
-  if (placed.locations && hasFailed(outcome)) for (const watch of watches) doubtClaims(watch);
+  for (const watch of watches) {
+    // An edit often fails just because somebody else has changed the file.
+    if (watch.paths && hasFailed(outcome)) doubtClaims(watch);
+    else doubtBystanders(watch);
+  }
 }

@@ -1,18 +1,17 @@
 import { type Stats, statSync } from 'node:fs';
-import { posix } from 'node:path';
 import { NO_HEAD, readHead } from '@/platform/git/head';
 import { statement } from '../calls/database';
 import { checkpoint } from '../checkpoints/checkpoint';
-import { doubtClaims, startWatch, type Watch } from '../checkpoints/watches';
+import { startWatch } from '../checkpoints/watches';
+import { doubtBystanders, doubtCutOff } from './call-doubts';
 import { abandonClientCall, clientCallsOf, fillOutcomes } from './client-calls';
 import type { Transcript, TurnDetails } from './events';
 import { keptLine, keptPlan, keptText } from './kept-text';
+import { isStillRecorded } from './open';
 import { lastTurn, now, type SessionRow, type TurnRow, updateSession, updateTurn } from './rows';
 import { noteGap, settleWatches, storeFor } from './tool-watch';
 
 const TITLE_LENGTH = 100;
-/** What a call that was cut off wrote later than this after its start may be somebody else's. */
-const CUT_OFF_WITHIN_MS = 60_000;
 
 const transcriptOf = ({ transcript }: SessionRow) => (transcript ? (JSON.parse(transcript) as Transcript) : undefined);
 
@@ -36,6 +35,8 @@ export async function catchUp(session: SessionRow, turn: TurnRow): Promise<strin
   if (!transcript) return undefined;
   updateSession(session, { transcript_size: transcriptSize(session) });
   const details = (await import('./transcripts')).readTurn(transcript, turn.transcript_offset);
+  // Once the turn is over, the end of the transcript may be a later one, perhaps one that was not to be recorded.
+  if (turn.ended_at && details.request && keptText(details.request) !== turn.request) return undefined;
   noteProgress(turn, details);
   fillOutcomes(turn, details.commands);
   if (!turn.request && details.request) {
@@ -43,6 +44,16 @@ export async function catchUp(session: SessionRow, turn: TurnRow): Promise<strin
     updateSession(session, { title: session.title ?? keptLine(details.request, TITLE_LENGTH) });
   }
   return details.failure;
+}
+
+export function hasTranscriptGrown(session: SessionRow): boolean {
+  return transcriptSize(session) !== (session.transcript_size ?? 0);
+}
+
+/** Some clients write the end of a turn to the transcript only after its hook has run. */
+export async function catchUpLate(session: SessionRow, turn: TurnRow): Promise<void> {
+  const isRead = session.state === 'ended' || session.transcript_size === null || !hasTranscriptGrown(session);
+  if (!isRead && (await isStillRecorded(session))) await catchUp(session, turn);
 }
 
 /** From now on, what changes outside any tool is noted as possibly this turn's. */
@@ -80,18 +91,7 @@ export interface Ending {
   died?: 'just-now' | 'earlier';
 }
 
-/**
- * A call whose end was never told may have been refused, after which a person often does the job by hand.
- * So only what it names, and what was written soon, stays its own.
- */
-function isSurelyOf({ call_id, paths, started_ms }: Watch, died: Ending['died']) {
-  const command = statement<string | null>("SELECT arguments ->> 'command' FROM calls WHERE id = ?")
-    .pluck()
-    .get(call_id);
-  return ({ path, written_ms }: { path: string; written_ms: number | null }): boolean =>
-    (paths ? died !== undefined : command?.includes(posix.basename(path)) === true) &&
-    (written_ms ?? 0) < started_ms + CUT_OFF_WITHIN_MS;
-}
+export const KILLED: Ending = { failure: 'The client was closed or killed in the middle of a turn.', died: 'earlier' };
 
 const abandonCalls = (turn: TurnRow): void =>
   clientCallsOf(turn)
@@ -107,7 +107,10 @@ export async function endTurn(session: SessionRow, { words, failure, died }: End
     catchUp(session, turn),
   ]);
   abandonCalls(turn);
-  for (const watch of died === 'just-now' ? [] : watches) doubtClaims(watch, isSurelyOf(watch, died));
+  for (const watch of watches.filter(({ call_id }) => call_id !== null)) {
+    if (died === 'just-now') doubtBystanders(watch);
+    else doubtCutOff(watch, died !== undefined);
+  }
   noteProgress(turn, { words });
   const cause = told ?? failure;
   updateTurn(turn, {

@@ -1,6 +1,8 @@
+import { posix } from 'node:path';
 import { DeckhandError } from '@shared/errors';
 import { groupBy } from '@shared/groups';
 import type { PastRewind, RewindFile, RewindRequest } from '@shared/sessions';
+import { longCommand } from '@/history/calls/queries';
 import { stepsOf } from '@/history/changes/journal';
 import { isMove } from '@/history/changes/step';
 import type { Edit } from '@/history/checkpoints/revert';
@@ -8,6 +10,8 @@ import { type Run, runsOf } from '@/history/checkpoints/session-changes';
 import type { Store } from '@/history/checkpoints/store';
 import { rewindsOf, type TracedChange, tracedChanges } from '@/history/sessions/rewinds';
 import type { SessionRow } from '@/history/sessions/rows';
+import { excerpt } from '@/platform/text/excerpt';
+import { oneLine } from '@/platform/text/strings';
 import { isFolderStep } from '../changes/steps';
 import { editReader } from './contents';
 import { selectFiles } from './select';
@@ -23,7 +27,19 @@ export interface Target {
   action?: Extract<RewindFile['action'], 'doubtful' | 'not_kept'> | undefined;
 }
 
+const LONG_COMMAND_MS = 10_000;
 const FOUND = 'It was there before, ignored or in another place, so this may be its only copy and it is not deleted.';
+
+/** A person may have saved the file meanwhile, and only they can know. */
+function longCommandNote(path: string, changes: TracedChange[]): string | null {
+  const commands = changes.flatMap(({ callId }) =>
+    callId === null ? [] : (longCommand(callId, LONG_COMMAND_MS) ?? []),
+  );
+  const unnamed = commands.find((command) => !command.includes(posix.basename(path)));
+  return unnamed
+    ? `It changed during a long command, as would a save by you just then: ${excerpt(oneLine(unnamed), 80)}`
+    : null;
+}
 
 function split(path: string, all: TracedChange[], includesDoubtful: boolean): Omit<Target, 'edits'> & { runs: Run[] } {
   const made = all.filter(({ isFound }) => !isFound);
@@ -34,7 +50,8 @@ function split(path: string, all: TracedChange[], includesDoubtful: boolean): Om
   const runs = runsOf(taken);
   const action = runs.length > 0 ? undefined : isLeftInDoubt ? 'doubtful' : isFound ? 'not_kept' : undefined;
   const partly = runs.length > 0 && isLeftInDoubt ? 'One change of it stays. ' : '';
-  const note = doubt && (includesDoubtful || isLeftInDoubt) ? partly + doubt : isFound ? FOUND : null;
+  const note =
+    doubt && (includesDoubtful || isLeftInDoubt) ? partly + doubt : isFound ? FOUND : longCommandNote(path, taken);
   return { path, runs, changes: taken.map(({ id }) => id), note, action };
 }
 
