@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { onLinux } from '../support/systems';
 import { RECIPES } from './real-clients';
-import { expectAccount, expectWork, handOver, LAST_WORDS, REQUEST, userOf, WORK } from './session-story';
+import { expectAccount, expectWork, handOver, LAST_WORDS, REQUEST, SUCCESSOR, userOf, WORK } from './session-story';
 
 const IDS = Object.keys(RECIPES);
 const CUTS = ['a kill', 'a kill in a command', 'a usage limit'] as const;
@@ -12,7 +12,9 @@ const after = (id: string, places: number) => IDS[(IDS.indexOf(id) + places) % I
 
 test.runIf(onLinux).for(IDS.flatMap((id) => CUTS.map((cut, index) => [id, cut, after(id, index + 1)] as const)))(
   'the real %s is cut off by %s, and the real %s takes over',
-  ([from, cut, to], context) => handOver(context, from, cut, to),
+  async ([from, cut, to], context) => {
+    expect(await handOver(context, from, cut, to)).toMatchObject(SUCCESSOR);
+  },
 );
 
 test.runIf(onLinux).for(IDS)('two whole turns of the real %s', async (id, context) => {

@@ -58,7 +58,7 @@ export async function userOf(context: TestContext, ...ids: string[]) {
   const clients = ids.map((id) => realClient(context, box, id, root));
   async function deckhand(...words: string[]) {
     const { code, stdout, stderr } = await box.run(['deckhand', ...words], { cwd: root });
-    expect(code, stdout + stderr).toBe(0);
+    expect({ code, stdout, stderr }).toMatchObject({ code: 0 });
     return stdout;
   }
   await deckhand('workspace', 'add', root);
@@ -90,23 +90,19 @@ export function expectWork({ client, turns: [turn] }: SessionDetail, isCutInComm
   expect.soft(turn).toMatchObject({ request: REQUEST, plan: PLAN, gap: null });
   const tools = OWN_TOOLS[client];
   const edits = [tools.edit('', '', ''), tools.write('', '')].map((calls) => calls.at(-1)![0]);
-  expect
-    .soft(turn.calls)
-    .toMatchObject([
-      ...edits.map((tool) => ({ source: 'client', tool, outcome: 'succeeded' })),
-      { source: 'client', command: TIDY, outcome: 'succeeded', exit_code: 0 },
-      {
-        source: 'client',
-        command: FAILING,
-        outcome: 'failed',
-        exit_code: 3,
-        output: expect.stringMatching(/^rounding: expected 12\s*$/),
-      },
-      { source: 'deckhand', tool: 'discover_tools', outcome: 'succeeded' },
-      ...(isCutInCommand
-        ? [{ command: expect.stringContaining(CUT_OFF), outcome: 'interrupted', exit_code: null }]
-        : []),
-    ]);
+  expect.soft(turn.calls).toMatchObject([
+    ...edits.map((tool) => ({ source: 'client', tool, outcome: 'succeeded' })),
+    { source: 'client', command: TIDY, outcome: 'succeeded', exit_code: 0 },
+    {
+      source: 'client',
+      command: FAILING,
+      outcome: 'failed',
+      exit_code: 3,
+      output: expect.stringMatching(/^rounding: expected 12\s*$/),
+    },
+    { source: 'deckhand', tool: 'discover_tools', outcome: 'succeeded' },
+    ...(isCutInCommand ? [{ command: expect.stringContaining(CUT_OFF), outcome: 'interrupted', exit_code: null }] : []),
+  ]);
   const changes = Object.fromEntries(turn.files.map(({ path, change, doubt }) => [path, doubt ?? change]));
   expect.soft(changes).toEqual({ ...CHANGES, ...(isCutInCommand && { 'report.txt': 'created' }) });
 }
@@ -114,16 +110,13 @@ export function expectWork({ client, turns: [turn] }: SessionDetail, isCutInComm
 /** Checks that the first of `requests` that offers tools tells the model of `WORK`. */
 export function expectAccount(requests: string[]) {
   const first = requests.find((request) => request.includes('"tools":')) ?? '';
-  // Clients list the files of their own accord, so only what follows the request counts.
-  const account = first.includes(REQUEST) ? first.slice(first.indexOf(REQUEST)).slice(0, 1500) : '';
-  const facts = [REQUEST, ...Object.keys(CHANGES), FAILING, 'rounding: expected 12', PLAN[1].text];
-  expect
-    .soft(
-      facts.filter((fact) => !account.includes(fact)),
-      account,
-    )
-    .toEqual([]);
+  // A bare path proves nothing, since clients list files of their own accord.
+  const changes = Object.entries(CHANGES).map(([path, change]) => `${change}: ${path}`);
+  const facts = [REQUEST, ...changes, FAILING, 'rounding: expected 12', PLAN[1].text];
+  expect.soft(facts.filter((fact) => !first.includes(fact))).toEqual([]);
 }
+
+export const SUCCESSOR = { state: 'ended', title: 'Go on.', file_count: 0 };
 
 const CUTS = {
   'a kill': { fault: 'kill' },
@@ -133,7 +126,7 @@ const CUTS = {
 
 type Cut = keyof typeof CUTS;
 
-/** The client `from` is cut off in the work, `to` is told of it, and the user takes it all back. */
+/** The client `from` is cut off in the work, `to` is told of it, and the user takes it all back. Gives the session of `to`. */
 export async function handOver(context: TestContext, from: string, cut: Cut, to: string) {
   const { clients, sessionOf, expectRewound } = await userOf(context, from, to);
   await clients[0].prompt({ text: REQUEST, steps: [...WORK, CUTS[cut]] });
@@ -147,6 +140,6 @@ export async function handOver(context: TestContext, from: string, cut: Cut, to:
   const isLate = from === 'copilot-cli' && cut !== 'a usage limit';
   expect.soft(session.turns[0].last_words).toBeOneOf([LAST_WORDS, ...(isLate ? [WORK[0].say, null] : [])]);
   expectWork(session, cut === 'a kill in a command');
-  expect.soft(await sessionOf(to)).toMatchObject({ state: 'ended', title: 'Go on.', file_count: 0 });
   await expectRewound(session);
+  return sessionOf(to);
 }
