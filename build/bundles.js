@@ -49,7 +49,7 @@ function bundle(input, folder) {
 export const bundles = [
   bundle(PROGRAMS, 'node'),
   // Apart, it loads a few files instead of some forty that are cut to be shared, and an agent waits for each.
-  bundle({ hook }, 'node'),
+  bundle({ hook: String(hook) }, 'node'),
   bundle({ main: 'electron/main/main.ts' }, 'desktop'),
   bundle({ preload: 'electron/preload/preload.ts' }, 'desktop'),
 ];

@@ -32,7 +32,7 @@ export function claudeStandIn(settingsFile, { cwd, env }, wrapper = []) {
     return ms;
   }
 
-  function useTool(tool_name, tool_input, work) {
+  function runTool(tool_name, tool_input, work) {
     const use = { tool_name, tool_input, tool_use_id: crypto.randomUUID() };
     say('assistant', [{ type: 'tool_use', id: use.tool_use_id, name: tool_name, input: tool_input }]);
     const before = fire('PreToolUse', use);
@@ -47,8 +47,8 @@ export function claudeStandIn(settingsFile, { cwd, env }, wrapper = []) {
     id: session_id,
     start: () => fire('SessionStart', { source: 'startup' }),
     prompt: (prompt = 'Add a comment') => (say('user', prompt), fire('UserPromptSubmit', { prompt })),
-    edit: (path) => useTool('Edit', { file_path: join(cwd, path) }, () => append(path)),
-    shell: (path, work = () => append(path)) => useTool('Bash', { command: `echo >> ${path}` }, work),
+    edit: (path) => runTool('Edit', { file_path: join(cwd, path) }, () => append(path)),
+    shell: (path, work = () => append(path)) => runTool('Bash', { command: `echo >> ${path}` }, work),
     stop: () => (
       say('assistant', [{ type: 'text', text: 'Done.' }]),
       fire('Stop', { last_assistant_message: 'Done.' })
