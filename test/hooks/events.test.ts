@@ -167,6 +167,7 @@ test.each<[string, HookEvent, object, object | undefined]>([
   ['cursor', 'stop', { status: 'completed' }, { kind: 'stop' }],
   ['cursor', 'stop', { status: 'aborted' }, failed('Interrupted by the user')],
   ['opencode', 'progress', { todos: todos('content') }, PLANNED],
+  ['opencode', 'after-tool', { ...opencode, output: 'User aborted the command', exit: null }, undefined],
   ['opencode', 'question', { permission: 'bash', patterns: ['ls'] }, asked('Allow bash: ls?')],
   ['opencode', 'question', { retry: { message: 'No quota' } }, asked('Waiting to try again: No quota')],
   [

@@ -25,7 +25,11 @@ const TOOLS: Tools = {
   apply_patch: appliesPatchIn('patchText'),
 };
 
-/** A command has no exit code if it was ended, by its timeout or the user. */
+/** The end of the turn marks such a command as interrupted, which is no failure. */
+const wasAborted = ({ exit, output }: Payload): boolean =>
+  numberOf(exit) === undefined && (textOf(output) ?? '').includes('User aborted the command');
+
+/** A command has no exit code if its timeout ended it. */
 function outcome({ exit, output }: Payload, { command }: ToolUse): ToolOutcome {
   const code = numberOf(exit);
   if (code !== undefined) return exited(code, textOf(output));
@@ -46,7 +50,8 @@ export const opencodeHooks: HooksDescription = {
   readers: {
     ...USUAL_READERS,
     'before-tool': (payload) => beforeTool(toolUse(TOOLS, payload)),
-    'after-tool': (payload) => afterTool(toolUse(TOOLS, payload), (use) => outcome(payload, use)),
+    'after-tool': (payload) =>
+      wasAborted(payload) ? undefined : afterTool(toolUse(TOOLS, payload), (use) => outcome(payload, use)),
     'tool-failed': (payload) =>
       afterTool(toolUse(TOOLS, payload), () => ({ failed: true, output: textOf(payload.error) })),
     question: ({ questions, permission, patterns, retry }) =>
