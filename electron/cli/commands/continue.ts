@@ -3,8 +3,10 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { DeckhandError, messageOf } from '@shared/errors';
+import type { SessionSummary } from '@shared/sessions';
 import { CLIENTS, clientById } from '@/clients/catalog';
 import type { ClientDescription } from '@/clients/common/client-description';
+import { CONTINUED_VARIABLE } from '@/clients/common/launch';
 import { TERMINAL_CLIENTS, type TerminalClient, terminalLaunch } from '@/clients/terminal-clients';
 import { childEnvironment } from '@/platform/processes/children';
 import { findProgram } from '@/servers/coder/commands/programs';
@@ -28,13 +30,18 @@ const notStarted = (message: string): DeckhandError =>
   );
 
 /** Gives the terminal to the client until it ends, and returns its exit code as a shell would. */
-async function runInTerminal(client: TerminalClient, folder: string, prompt: string): Promise<number> {
+async function runInTerminal(
+  client: TerminalClient,
+  { id, root: folder }: SessionSummary,
+  prompt: string,
+): Promise<number> {
   const file = findProgram(client.program, process.env);
   if (!file) throw notStarted(`${client.name} is not installed: there is no ${client.program} on PATH.`);
   if (!existsSync(folder)) throw notStarted(`The session's folder ${folder} has been moved or deleted.`);
   const { command, args } = terminalLaunch(client, file, prompt);
   // opencode believes PWD rather than its working folder.
-  const child = spawn(command, args, { cwd: folder, env: { ...childEnvironment(), PWD: folder }, stdio: 'inherit' });
+  const env = { ...childEnvironment(), PWD: folder, [CONTINUED_VARIABLE]: id };
+  const child = spawn(command, args, { cwd: folder, env, stdio: 'inherit' });
   // The terminal sends Ctrl+C to both of us, and the client may take it for less than a wish to quit.
   process.on('SIGINT', () => {});
   for (const signal of ['SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
@@ -57,7 +64,7 @@ export async function continueIn(id: string | undefined, options: ContinueOption
   const { session, prompt } = await continuation(id, process.cwd());
   const terminal = options.print ? undefined : TERMINAL_CLIENTS.find((client) => client.id === named?.id);
   if (terminal) {
-    process.exitCode = await runInTerminal(terminal, session.root, printable(prompt));
+    process.exitCode = await runInTerminal(terminal, session, printable(prompt));
     return;
   }
   if (named && !options.print)

@@ -68,6 +68,9 @@ export function serveChoicesOf({ args, env = {} }: Launch): ServeChoices {
 /** Ends a hook's line. The trap covers a profile in which every error stops the script. */
 export const POWERSHELL_GUARD = '; trap { exit 0 }; exit 0';
 
+/** Names the session whose account is a client's first prompt, so that its start hook does not give that again. */
+export const CONTINUED_VARIABLE = 'DECKHAND_CONTINUES';
+
 /** Makes a hook neither brief nor remind. */
 export const RECORD_ONLY = '--record-only';
 

@@ -5,6 +5,7 @@ import { briefingText } from '@/servers/memory/handoff-text';
 import { accountsText } from '@/servers/memory/recorded/account-text';
 import { accountsFor } from '@/servers/memory/recorded/handover';
 import { fingerprintOf } from '@/servers/memory/working-tree';
+import { CONTINUED_VARIABLE } from '../common/launch';
 import { Conversation } from './conversation';
 import type { HookCall } from './hook-call';
 import { logProblem } from './log';
@@ -25,10 +26,11 @@ async function startIn(place: Place, call: HookCall, maxLength: number): Promise
     logProblem(error);
   }
   const head = tree ?? (place.repository ? await readHead(place.root).catch(() => NO_HEAD) : NO_HEAD);
-  const [briefing, accounts] = await Promise.all([
+  const [briefing, all] = await Promise.all([
     project && brief(project.id, place.root, head, async () => tree),
     accountsFor(place.root, project?.id, ({ conversation }) => conversation === call.conversation),
   ]);
+  const accounts = all.filter(({ session_id }) => session_id !== process.env[CONTINUED_VARIABLE]);
   const closing =
     `At milestones and before you stop, call memory_save with project_path ${JSON.stringify(place.root)} ` +
     `and based_on ${briefing?.based_on ?? 0}.`;

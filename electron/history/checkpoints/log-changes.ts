@@ -49,7 +49,7 @@ export function logChanges(look: Look, batch: Observed[]): void {
     if (isUnclaimed || isFirstSight || isSameVersion(before, now)) continue;
 
     const writtenMs = writtenAt(look, now);
-    const claims = claimsOn(path, writtenMs);
+    const claims = claimsOn(path, writtenMs === undefined ? { hintMs: observer.folderChangedAt(path) } : { writtenMs });
     if (claims.every(({ weight }) => weight === WEIGHTS.turn)) {
       claims.push(...claimsOfFormatted(store, path, before, now, writtenMs));
     }

@@ -62,6 +62,13 @@ export class Observer {
     return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
   }
 
+  /** When the nearest folder above `path` last gained or lost a name. */
+  folderChangedAt(path: string): number {
+    const folder = posix.dirname(path);
+    const stats = this.entryAt(folder);
+    return stats || folder === '.' ? Number(stats?.ctimeMs) : this.folderChangedAt(folder);
+  }
+
   private contentOf(path: string, stats: BigIntStats): Buffer | undefined {
     const location = join(this.store.root, path);
     // It may have become a link or a pipe since.

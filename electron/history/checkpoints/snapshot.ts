@@ -16,6 +16,8 @@ const BATCH_FILES = 250;
 const BATCH_BYTES = 8 * 1024 * 1024;
 /** No deadline is long enough for more, so they are not begun. */
 const MAX_HURRIED_FILES = 5000;
+/** Each costs several git processes. */
+const MAX_BORROWED = 100;
 
 export interface SnapshotOptions {
   /** Only these are looked at. */
@@ -87,14 +89,19 @@ export async function snapshot(store: Store, options: SnapshotOptions = {}): Pro
   pending.sort((a, b) => Number((b.stats?.mtimeMs ?? 0n) - (a.stats?.mtimeMs ?? 0n)));
   const look = { store, observer, startedMs, isUnclaimed, ...(await lookAt(store, pending)) };
 
-  let [batch, bytes]: [Observed[], number] = [[], 0];
+  let [batch, bytes, borrowed]: [Observed[], number, number] = [[], 0, 0];
   for (const file of pending) {
     if (batch.length === BATCH_FILES || bytes > BATCH_BYTES) {
       writing(() => logChanges(look, batch));
       [batch, bytes] = [[], 0];
       if (Date.now() > deadline) return false;
     }
-    batch.push(observer.observe(file.path, file.known?.hash));
+    const { path, known, stats } = file;
+    const observed = observer.observe(path, known?.hash);
+    const isOvertaken = store.looked_ms === null && !known && stats && stampOf(observed.stats) !== stampOf(stats);
+    if (isOvertaken && (borrowed += 1) <= MAX_BORROWED)
+      await (await import('./borrow')).borrowEarlierState(store, path, stats);
+    batch.push(observed);
     bytes += keptBytes(file);
   }
   writing(() => {

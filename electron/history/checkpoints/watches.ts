@@ -61,17 +61,27 @@ export function clearWatches(store: Store, lookedMs: number, paths: string[] | u
   }
 }
 
-/** Gives the claims on a change, one for each turn at least. Its time is unknown if the file was deleted or moved. */
-export function claimer(store: Store, lookedMs: number): (path: string, writtenMs: number | undefined) => Claim[] {
+/** When a file changed. For one that was deleted or moved, only its folder's time hints at that. */
+export type ChangeTime = { writtenMs: number } | { hintMs: number };
+
+function weightAt(
+  { weight, is_exact, started_ms, ended_ms }: Watch,
+  time: ChangeTime,
+  lookedMs: number,
+): number | undefined {
+  const end = ended_ms ?? Infinity;
+  const isWithin = (ms: number): boolean => ms > started_ms - SLACK_MS && ms < end + SLACK_MS;
+  if ('writtenMs' in time) return isWithin(time.writtenMs) ? weight : undefined;
+  return (is_exact && lookedMs < end + PROMPT_LOOK_MS) || isWithin(time.hintMs) ? weight : WEIGHTS.turn;
+}
+
+/** Gives the claims on a change. A turn makes one only if none of its calls does. */
+export function claimer(store: Store, lookedMs: number): (path: string, time: ChangeTime) => Claim[] {
   const watches = watchesOf(store).map((watch) => ({ ...watch, named: watch.paths && new Set(pathsOf(watch)) }));
-  return (path, writtenMs) => {
-    const claims = watches.flatMap(({ turn_id, call_id, weight, named, is_exact, started_ms, ended_ms }): Claim[] => {
-      const end = ended_ms ?? Infinity;
-      if (named && !named.has(path)) return [];
-      if (writtenMs === undefined) {
-        return [{ turn_id, call_id, weight: is_exact && lookedMs < end + PROMPT_LOOK_MS ? weight : WEIGHTS.turn }];
-      }
-      return writtenMs > started_ms - SLACK_MS && writtenMs < end + SLACK_MS ? [{ turn_id, call_id, weight }] : [];
+  return (path, time) => {
+    const claims = watches.flatMap((watch): Claim[] => {
+      const weight = watch.named && !watch.named.has(path) ? undefined : weightAt(watch, time, lookedMs);
+      return weight === undefined ? [] : [{ turn_id: watch.turn_id, call_id: watch.call_id, weight }];
     });
     const hasCall = (turnId: number): boolean =>
       claims.some((each) => each.turn_id === turnId && each.call_id !== null);

@@ -47,7 +47,11 @@ async function turnForChange(connection: Connection, root: string): Promise<[Ses
   const last = lastTurn(session);
   const hasPaused = !session.has_hooks && Date.now() - Date.parse(session.active_at) > TURN_PAUSE_MS;
   const turn = last && !hasPaused ? last : await beginTurn(session, undefined);
-  if (session.has_hooks) return [session, turn];
+  if (session.has_hooks) {
+    // The client may have asked the user about this very call.
+    if (!turn.ended_at) updateSession(session, { state: 'working', reason: null, active_at: now() });
+    return [session, turn];
+  }
   updateTurn(turn, { ended_at: null });
   updateSession(session, {
     state: 'working',

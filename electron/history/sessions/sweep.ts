@@ -18,6 +18,8 @@ const MINUTE_MS = 60_000;
 const QUIET_MS = 10 * MINUTE_MS;
 /** A command can run, and a question wait, for much longer than a model thinks. */
 const QUIET_IN_CALL_MS = 120 * MINUTE_MS;
+/** The question itself reaches the transcript within this time. */
+const QUESTION_WRITTEN_MS = 5000;
 /** An editor's process outlives its conversations. */
 const IDLE_MS = 8 * 60 * MINUTE_MS;
 
@@ -30,6 +32,9 @@ async function endingOf(session: SessionRow, turn: TurnRow): Promise<Ending | un
     if (failure) return { failure };
     // An agent that only reads runs no hook.
     const writtenAt = new Date(Math.min(written.mtimeMs, Date.now())).toISOString();
+    // A question about a read, or about another server's tool, has no hook for its answer.
+    if (written.mtimeMs > Date.parse(session.active_at) + QUESTION_WRITTEN_MS)
+      updateSession(session, { state: 'working', reason: null });
     if (writtenAt > session.active_at) updateSession(session, { active_at: writtenAt });
   }
   const hasOpenCall = statement("SELECT 1 FROM calls WHERE turn_id = ? AND state IN ('running', 'waiting')").get(

@@ -9,18 +9,20 @@ const OWNER_WRITES = 0o200;
 /** A folder's time of birth comes from a coarser clock. */
 const SLACK_MS = 50;
 
-/** Those that deleting files leaves empty, innermost first. One from before `sinceMs` stays unless a file needs its name. */
+/** The folders that deleting files leaves empty, innermost first, unless they were there before `sinceMs`. */
 function emptiedFolders(root: string, acting: Decision[], sinceMs: number): string[] {
   const gone = new Set(acting.filter(({ after }) => !after).map(({ path }) => path));
   const written = new Set(acting.filter(({ after }) => after).map(({ path }) => path));
   const filled = foldersOf([...written]);
+  // A folder that was renamed is as old as under its first name.
+  const mayBeRenamed = [...filled].some((folder) => !entryStats(join(root, folder)));
   const isInTheWay = (folder: string): boolean => [folder, ...foldersOf([folder])].some((each) => written.has(each));
   const candidates = [...foldersOf([...gone, ...[...written].map((path) => `${path}/`)])].toReversed();
   return candidates.filter((folder) => {
     const stats = filled.has(folder) ? undefined : entryStats(join(root, folder));
-    if (!stats?.isDirectory() || !(isInTheWay(folder) || (stats.birthtimeMs || Infinity) > sinceMs - SLACK_MS))
-      return false;
-    return readdirSync(join(root, folder)).every((name) => gone.has(`${folder}/${name}`)) && gone.add(folder);
+    if (!stats?.isDirectory()) return false;
+    const isOurs = mayBeRenamed || isInTheWay(folder) || (stats.birthtimeMs || Infinity) > sinceMs - SLACK_MS;
+    return isOurs && readdirSync(join(root, folder)).every((name) => gone.has(`${folder}/${name}`)) && gone.add(folder);
   });
 }
 
