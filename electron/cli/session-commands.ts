@@ -23,6 +23,7 @@ function sessionsCommand(): Command {
     .description('show what a session changed, with secrets masked')
     .option('--turn <n>', 'only this turn', wholeNumber)
     .option('--file <path>', 'only this file or folder; may be repeated', collect)
+    .option('--each', 'show every change apart, in order')
     .option('--json', 'print JSON')
     .action(async (id, options) => (await import('./commands/sessions/rewind')).diff(id, options));
   sessions

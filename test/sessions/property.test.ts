@@ -135,9 +135,8 @@ async function play(steps: any[]) {
 
   let recoverable = personal().join('');
   for (const [index, session] of conversations.entries()) {
-    for (let turn = 1; turn <= turns[index]; turn += 1) {
-      recoverable += (await sessionDiff({ session, turn }, Infinity)).files.map(({ diff }) => diff).join('');
-    }
+    if (turns[index] === 0) continue;
+    recoverable += (await sessionDiff({ session, each: true }, Infinity)).files.map(({ diff }) => diff).join('');
   }
   expect([...owed].filter((text) => !recoverable.includes(text))).toEqual([]);
 }

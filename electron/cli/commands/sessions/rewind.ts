@@ -43,9 +43,9 @@ const printDiff = (text: string): void =>
       .join(''),
   );
 
-export async function diff(id: string, { turn, file, json }: Selection): Promise<void> {
+export async function diff(id: string, { turn, file, each, json }: Selection & { each?: boolean }): Promise<void> {
   await catchUpWith(id);
-  const { files, notes } = await sessionDiff({ session: id, turn, files: fromRoot(id, file) }, MAX_DIFF_LENGTH);
+  const { files, notes } = await sessionDiff({ session: id, turn, each, files: fromRoot(id, file) }, MAX_DIFF_LENGTH);
   if (json) return printJson({ ok: true, files, notes });
   const parts = files.map((each) => `${fileView(each)}\n${each.diff}`);
   printDiff(

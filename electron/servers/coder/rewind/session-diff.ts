@@ -11,16 +11,25 @@ export interface DiffRequest {
   /** Only this one. */
   turn?: number | undefined;
   files?: string[] | undefined;
+  /** Gives each change apart, which also shows what a later one has overwritten. */
+  each?: boolean | undefined;
 }
 
 /** What a session itself changed. Where others' work lies between two of its changes, a file has a diff for each. */
-export async function sessionDiff({ session: id, turn, files }: DiffRequest, maxLength: number): Promise<SessionDiff> {
+export async function sessionDiff(
+  { session: id, turn, files, each }: DiffRequest,
+  maxLength: number,
+): Promise<SessionDiff> {
   const session = requireSession(id);
   requireTurn(session, turn);
   const isWanted = (number: number): boolean => number === (turn ?? number);
   const changes = tracedChanges(session).filter((change) => isWanted(change.turn));
   const named = namedFiles(session, { turn }).map((file) => ({ ...file, runs: [] }));
-  const changed = selectFiles(session, [...changedFiles(changes), ...named], files);
+  const changed = selectFiles(
+    session,
+    [...(each ? changes.map((change) => [change]) : [changes]).flatMap(changedFiles), ...named],
+    files,
+  );
   const store = findStore(session.root);
   const editsOf =
     store &&
