@@ -1,6 +1,7 @@
 /** In the order of the sidebar, the Go menu and the number shortcuts. */
 export const SCREEN_LABELS = {
   overview: 'Overview',
+  sessions: 'Sessions',
   memory: 'Memory',
   docs: 'Docs',
   activity: 'Activity',
@@ -21,4 +22,4 @@ export const SCREEN_IDS = Object.keys(SCREEN_LABELS) as ScreenId[];
 export const NUMBERED_SCREENS = SCREEN_IDS.slice(0, 9);
 
 /** What the menu, the tray or a notification can ask of the page. */
-export type PageCommand = ScreenId | 'palette' | 'add-workspace';
+export type PageCommand = ScreenId | 'palette' | 'add-workspace' | `session:${string}`;

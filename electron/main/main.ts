@@ -15,6 +15,7 @@ import { connectIpc } from './ipc';
 import { wasStartedAtLogin } from './login-item';
 import { createMenu } from './menu';
 import { notifyOf } from './notifications';
+import { notifyOfStops } from './session-notifications';
 import { adoptTerminalVariables } from './terminal-variables';
 import { createTray } from './tray';
 import { replaceWindow, showWindow } from './window';
@@ -40,6 +41,7 @@ function start(): void {
   followGlance(core, (glance) => {
     showInTray(glance);
     if (!inBrowser) notifyOf(glance.waiting);
+    notifyOfStops(glance);
     nativeTheme.themeSource = glance.theme;
     closeToTray = glance.closeToTray;
   });

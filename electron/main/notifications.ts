@@ -7,7 +7,7 @@ import { currentWindow, drawAttention, showPage } from './window';
 const announced = new Map<number, Notification | undefined>();
 
 // On Windows even `isSupported` puts the running program in the Start Menu, which for a checkout is bare Electron.
-const canNotify = (): boolean => (app.isPackaged || process.platform !== 'win32') && Notification.isSupported();
+export const canNotify = (): boolean => (app.isPackaged || process.platform !== 'win32') && Notification.isSupported();
 
 function announce(request: ApprovalRequest): void {
   announced.set(request.id, undefined);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { app, dialog, Menu, Tray } from 'electron';
 import type { Glance } from '@/panel/glance';
 import type { PanelCore } from '@/panel/panel-core';
+import { sessionsInTray } from '@/panel/sessions/tray-lines';
 import { showPage, showWindow } from './window';
 
 function iconPath(badged: boolean): string {
@@ -19,6 +20,7 @@ export function createTray(core: PanelCore): (glance: Glance) => void {
   return function show(glance) {
     const { status, httpMode, waiting } = glance;
     const approvals = `${waiting.length} waiting for approval`;
+    const { summary, lines } = sessionsInTray(glance.sessions);
 
     async function setHttpMode(enabled: boolean): Promise<void> {
       const reply = await core.request('http.setMode', { enabled });
@@ -28,13 +30,14 @@ export function createTray(core: PanelCore): (glance: Glance) => void {
     }
 
     tray.setImage(iconPath(waiting.length > 0));
-    tray.setToolTip(`Deckhand: ${waiting.length > 0 ? approvals : status}`);
+    tray.setToolTip(`Deckhand: ${waiting.length > 0 ? approvals : summary || status}`);
     app.setBadgeCount(waiting.length);
     // Linux shows a change only when the whole menu is set again.
     tray.setContextMenu(
       Menu.buildFromTemplate([
         { label: status, enabled: false },
         { label: approvals, visible: waiting.length > 0, click: () => showPage('approvals') },
+        ...lines.map(({ label, opens }) => ({ label, click: () => showPage(opens) })),
         { label: 'HTTP mode', type: 'checkbox', checked: httpMode, click: ({ checked }) => void setHttpMode(checked) },
         { type: 'separator' },
         { label: 'Open Deckhand', click: showWindow },

@@ -1,5 +1,6 @@
 import type { ApprovalRequest } from '@shared/contract/approvals';
 import { summarizeServers } from '@shared/contract/server-summary';
+import type { LiveSession } from '@shared/contract/sessions';
 import type { Preferences } from '@shared/contract/settings';
 import type { ChangeTopic } from '@shared/contract/topics';
 import { describeError } from '@shared/errors';
@@ -10,13 +11,20 @@ export interface Glance extends Preferences {
   status: string;
   httpMode: boolean;
   waiting: ApprovalRequest[];
+  sessions: LiveSession[];
 }
-
-const TOPICS: ChangeTopic[] = ['servers', 'settings', 'approvals'];
 
 /** Calls `show` at once and on each real change; setting a tray's menu again would close it under the pointer. */
 export function followGlance(core: PanelCore, show: (glance: Glance) => void): void {
-  let glance: Glance = { status: 'Starting', httpMode: false, waiting: [], theme: 'system', closeToTray: true };
+  let glance: Glance = {
+    status: 'Starting',
+    httpMode: false,
+    waiting: [],
+    sessions: [],
+    theme: 'system',
+    closeToTray: true,
+    notifyOfSessions: false,
+  };
 
   function update(changes: Partial<Glance>): void {
     const before = JSON.stringify(glance);
@@ -39,7 +47,20 @@ export function followGlance(core: PanelCore, show: (glance: Glance) => void): v
       .then((waiting) => update({ waiting }));
   }
 
-  core.subscribe((topic) => TOPICS.includes(topic) && (topic === 'approvals' ? refreshApprovals() : refresh()));
+  function refreshSessions(): void {
+    core.ask('sessions.live', {}).then(
+      (sessions) => update({ sessions }),
+      () => {},
+    );
+  }
+
+  const refreshers: Partial<Record<ChangeTopic, () => void>> = {
+    servers: refresh,
+    settings: refresh,
+    approvals: refreshApprovals,
+    sessions: refreshSessions,
+  };
+  core.subscribe((topic) => refreshers[topic]?.());
   show(glance);
   refresh();
 }

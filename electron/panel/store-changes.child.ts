@@ -11,8 +11,11 @@ import { approvalsDatabase } from '@/servers/host/approvals/database';
 import { listPendingApprovals } from '@/servers/host/approvals/inbox';
 import { jobsDatabase } from '@/servers/host/jobs/job-store';
 import { jobsInFlight } from './jobs/handlers.child';
+import { keepSessionsTrue } from './sessions/live.child';
 
 const POLL_MS = 140;
+/** Hooks write several times a second, and a session costs more to read than a call. */
+const SESSIONS_POLL_MS = 500;
 const SWEEP_MS = 1400;
 
 /** Differs after any commit: `data_version` counts those of other processes, `total_changes` our own. */
@@ -38,9 +41,9 @@ function writesIn(folder: string): () => number {
   return () => writes;
 }
 
-/** A process that is killed writes nothing, so its jobs, requests and calls end only when somebody looks. */
+/** A process that is killed writes nothing, so its jobs, requests, calls and sessions end only when somebody looks. */
 function sweepAbandoned(): void {
-  for (const sweep of [jobsInFlight, listPendingApprovals, sweepAbandonedCalls]) {
+  for (const sweep of [jobsInFlight, listPendingApprovals, sweepAbandonedCalls, keepSessionsTrue]) {
     try {
       sweep();
     } catch {
@@ -60,15 +63,14 @@ export function followStores(announce: (topic: ChangeTopic) => void): void {
     ['engines', writesIn(enginesFolder())],
   ];
   const revisions = new Map<ChangeTopic, unknown>();
-  function poll(): void {
-    for (const [topic, read] of stores) {
-      const revision = read();
-      if (revision !== revisions.get(topic)) announce(topic);
-      revisions.set(topic, revision);
-    }
+  function check(topic: ChangeTopic, revision: unknown): void {
+    if (revision !== revisions.get(topic)) announce(topic);
+    revisions.set(topic, revision);
   }
+  const poll = (): void => stores.forEach(([topic, read]) => check(topic, read()));
   sweepAbandoned();
   poll();
   setInterval(poll, POLL_MS);
+  setInterval(() => check('sessions', revisions.get('activity')), SESSIONS_POLL_MS);
   setInterval(sweepAbandoned, SWEEP_MS);
 }

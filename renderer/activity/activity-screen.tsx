@@ -26,7 +26,7 @@ function NoCalls({ isFiltered }: { isFiltered: boolean }): ReactNode {
     <Empty
       icon={Activity}
       title="No tool calls yet"
-      text="Every call from every connected client shows here as it happens."
+      text="Every connected client's commands, edits and calls to Deckhand show here as they happen."
     >
       <Button look="primary" onClick={() => navigate({ screen: 'clients' })}>
         Connect a client
@@ -45,7 +45,11 @@ export function ActivityScreen({ workspaces }: { workspaces: WorkspaceView[] }):
   });
   const { data: names } = useQuery('activity.names', {}, ['activity']);
   return (
-    <Page fill title="Activity" description="The latest 100,000 tool calls from every client, with secrets masked.">
+    <Page
+      fill
+      title="Activity"
+      description="The latest 100,000 calls of Deckhand's tools and of the clients' own, with secrets masked."
+    >
       <div className="toolbar activity-filters">
         <SearchField
           label="Search calls"

@@ -1,10 +1,13 @@
-import { Undo2, X } from 'lucide-react';
+import { History, Undo2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { CallDetail as Call } from '@shared/contract/activity';
 import { folderName } from '@shared/folder-name';
+import { attempt } from '../data/attempt';
 import { request } from '../data/bridge';
 import { setParams } from '../data/navigation';
 import { useAction } from '../data/use-action';
 import { useQuery } from '../data/use-query';
+import { showSession } from '../sessions/show-session';
 import { Button } from '../ui/button';
 import { Data } from '../ui/data';
 import { Diff } from '../ui/diff';
@@ -14,6 +17,7 @@ import { ErrorNotice } from '../ui/notice';
 import { Output } from '../ui/output';
 import { Status } from '../ui/status';
 import { Ago, formatDuration } from '../ui/time';
+import { SourceTag } from './call-line';
 import { Connection } from './connection';
 import { OUTCOMES } from './outcomes';
 
@@ -48,16 +52,31 @@ function Change({ id }: { id: number }): ReactNode {
   );
 }
 
+function SessionLink({ call: { id: call, tool, session, arguments: json } }: { call: Call }): ReactNode {
+  // A person's rewind is part of no session, but is about one.
+  const { target } = tool === 'rewind_session' ? (JSON.parse(json) as { target?: unknown }) : {};
+  const id = session ?? target;
+  if (typeof id !== 'string') return null;
+  const open = async (): Promise<void> => showSession(id, await request('sessions.turnOfCall', { id, call }));
+  return (
+    <Button look="plain" onClick={() => attempt(open)}>
+      <History /> Open session
+    </Button>
+  );
+}
+
 export function CallDetail({ id }: { id: number }): ReactNode {
   return (
     <section className="detail" aria-label="Call">
       <Loaded query={useQuery('activity.get', { id }, ['activity'], { keepPrevious: true })}>
         {(call) => (
           <>
-            <div className="row">
+            <div className="row wrap">
               <h2>{call.tool}</h2>
+              <SourceTag call={call} />
               <Status tone={OUTCOMES[call.outcome].tone}>{OUTCOMES[call.outcome].label}</Status>
               <span className="grow" />
+              <SessionLink call={call} />
               <Button look="plain" aria-label="Close" onClick={() => setParams({ call: undefined })}>
                 <X />
               </Button>

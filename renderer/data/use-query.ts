@@ -14,13 +14,14 @@ export interface Query<Data> {
 
 /**
  * Asks the core, and again whenever one of `topics` changes. The last answer stays until the next arrives; with
- * `keepPrevious` it also outlasts a change of input. One request runs at a time, so bursts cannot pile up.
+ * `keepPrevious` it also outlasts a change of input. A new `version` asks again too, for what is too costly to follow
+ * a topic. One request runs at a time, so bursts cannot pile up.
  */
 export function useQuery<Name extends ChannelName>(
   name: Name,
   input: ChannelInput<Name>,
   topics: ChangeTopic[],
-  { keepPrevious = false } = {},
+  { keepPrevious = false, version = '' } = {},
 ): Query<ChannelResult<Name>> {
   const key = JSON.stringify([name, input]);
   const revision = useRevisions((all) => [all.everything, ...topics.map((topic) => all[topic])].join());
@@ -39,7 +40,7 @@ export function useQuery<Name extends ChannelName>(
       }
     });
     return () => void (superseded = true);
-  }, [key, revision]);
+  }, [key, revision, version]);
 
   return keepPrevious || answer.key === key ? answer : {};
 }

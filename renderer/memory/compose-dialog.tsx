@@ -11,9 +11,9 @@ import { useQuery } from '../data/use-query';
 import { ConfirmDialog } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { ErrorNotice } from '../ui/notice';
+import { reportOutcome } from '../ui/outcome';
 import { chooseProject } from './filters';
 import { READING_ORDER } from './labels';
-import { reportOutcome } from './outcome';
 import { keyOf, preferredPlace } from './places';
 
 type Drafts = Record<string, Partial<Record<TextField, string>> | undefined>;

@@ -6,7 +6,7 @@ import { useQuery } from '../data/use-query';
 import { ConfirmDialog } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { ErrorNotice } from '../ui/notice';
-import { reportOutcome } from './outcome';
+import { reportOutcome } from '../ui/outcome';
 import { preferredPlace } from './places';
 
 type EntryDialogProps = EntryView & { onClose(): void };

@@ -5,7 +5,7 @@ import { request } from '../data/bridge';
 import { typedPath } from '../data/typed-path';
 import { ConfirmDialog } from '../ui/dialog';
 import { Field } from '../ui/field';
-import { reportOutcome } from './outcome';
+import { reportOutcome } from '../ui/outcome';
 import { importFile } from './transfer';
 
 const PROBLEMS_SHOWN = 5;

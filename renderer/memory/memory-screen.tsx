@@ -1,5 +1,5 @@
 import { BrainCircuit, PenLine, Upload } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import type { WorkspaceView } from '@shared/contract/workspaces';
 import type { ProjectSummary } from '@shared/memory';
 import { navigate, setParams, useParams } from '../data/navigation';
@@ -7,13 +7,13 @@ import { useQuery } from '../data/use-query';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { Loaded } from '../ui/loaded';
+import { OutcomeBar } from '../ui/outcome';
 import { Page } from '../ui/page';
 import { ComparisonPane } from './comparison';
 import { ComposeDialog } from './compose-dialog';
 import { EntryPane } from './entry';
 import { Filters } from './filters';
 import { ImportDialog } from './import-dialog';
-import { dismissOutcome, OutcomeBar } from './outcome';
 import { SummaryPane } from './summary';
 import { Timeline } from './timeline';
 import './memory.css';
@@ -56,7 +56,6 @@ function Browser({ projects, workspace, workspaces }: MemoryScreenProps & { proj
 export function MemoryScreen({ workspace, workspaces }: MemoryScreenProps): ReactNode {
   const params = useParams();
   const projects = useQuery('memory.projects', {}, ['memory']);
-  useEffect(() => dismissOutcome, []);
   const actions = (
     <>
       <Button onClick={startImport}>

@@ -9,11 +9,11 @@ import { Button } from '../ui/button';
 import { ConfirmDialog } from '../ui/dialog';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
+import { reportOutcome } from '../ui/outcome';
 import { Ago } from '../ui/time';
 import { chooseProject } from './filters';
 import { Heatmap } from './heatmap';
 import { agentLabel } from './labels';
-import { reportOutcome } from './outcome';
 import { downloadExport } from './transfer';
 
 const AGENTS_SHOWN = 6;
@@ -38,10 +38,15 @@ function ProjectRow({ project }: { project: ProjectSummary }): ReactNode {
   const [isErasing, setErasing] = useState(false);
   async function togglePause(): Promise<void> {
     const warnings = await request('memory.setPaused', { projectId, paused: !paused });
-    reportOutcome(paused ? `Resumed ${name}.` : `Paused ${name}: agents neither read nor save its memory.`, warnings);
+    reportOutcome(
+      paused
+        ? `Resumed ${name}.`
+        : `Paused ${name}: agents neither read nor save its memory, and their sessions are not recorded.`,
+      warnings,
+    );
   }
   async function erase(): Promise<void> {
-    reportOutcome(`Erased the memory of ${name}.`, await request('memory.purge', { projectId }));
+    reportOutcome(`Erased the memory and the sessions of ${name}.`, await request('memory.purge', { projectId }));
   }
   return (
     <li className="stack">
@@ -78,13 +83,16 @@ function ProjectRow({ project }: { project: ProjectSummary }): ReactNode {
       {isErasing && (
         <ConfirmDialog
           title={`Erase the whole memory of ${name}?`}
-          confirmLabel={`Erase ${plural(handoffs, 'handoff')}`}
+          confirmLabel={`Erase ${plural(handoffs, 'handoff')} and all sessions`}
           onConfirm={erase}
           onClose={() => setErasing(false)}
         >
           <p>
             This is <code>{project.key}</code>. If you may want it back, export it first: an import leaves erased
             handoffs out unless you ask for them.
+          </p>
+          <p>
+            Its recorded sessions and their checkpoints go too, so they can no longer be rewound. No export has them.
           </p>
         </ConfirmDialog>
       )}

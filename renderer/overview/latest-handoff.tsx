@@ -33,7 +33,11 @@ function Handoff({ briefing, paused }: { briefing: Briefing; paused: boolean }):
           </span>
         )}
       </div>
-      {paused && <Warning>Memory is paused here, so agents neither read nor save it.</Warning>}
+      {paused && (
+        <Warning>
+          Memory is paused here, so agents neither read nor save it, and their sessions are not recorded.
+        </Warning>
+      )}
       {notes.length > 0 && <Warning>{notes.join(' ')}</Warning>}
       {changed_since && <ChangedSinceList changed={changed_since} />}
       <Markdown text={summary} keepBreaks headingLevel={3} />

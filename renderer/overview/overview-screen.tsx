@@ -14,6 +14,7 @@ import { Page } from '../ui/page';
 import { Section } from '../ui/section';
 import { RiskyConfig } from '../workspaces/risky-config';
 import { LatestHandoff } from './latest-handoff';
+import { LatestSessions } from './latest-sessions';
 import './overview.css';
 import { Tiles } from './tiles';
 
@@ -80,6 +81,7 @@ export function OverviewScreen({ workspace }: { workspace: WorkspaceView }): Rea
         <Button onClick={() => navigate({ screen: 'workspaces' })}>Manage workspaces</Button>
       </ErrorNotice>
       <RiskyConfig root={root} onlyWaiting />
+      <LatestSessions workspace={workspace} />
       <div className="overview-columns">
         {problem?.code !== 'FOLDER_MISSING' && <LatestHandoff root={root} />}
         <div className="stack">

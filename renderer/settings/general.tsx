@@ -16,7 +16,7 @@ function desktopOnly(text: string): string {
 export function General(): ReactNode {
   const { data: preferences } = useQuery('preferences.get', {}, ['settings']);
   const { data: startsAtLogin = false } = useQuery('desktop.startsAtLogin', {}, []);
-  const [theming, starting, closing] = [useAction(), useAction(), useAction()];
+  const [theming, starting, closing, notifying] = [useAction(), useAction(), useAction(), useAction()];
   return (
     <Section title="General">
       <ul className="list">
@@ -60,6 +60,20 @@ export function General(): ReactNode {
               disabled={!isDesktop}
               checked={preferences?.closeToTray ?? true}
               onChange={(closeToTray) => closing.run(() => request('preferences.set', { closeToTray }))}
+            />
+          }
+        />
+        <Setting
+          title="Notify when an agent stops"
+          text={desktopOnly('When one waits for you or is interrupted, unless this window is in front.')}
+          action={notifying}
+          control={
+            <Switch
+              hideLabel
+              label="Notify when an agent stops"
+              disabled={!isDesktop}
+              checked={preferences?.notifyOfSessions ?? false}
+              onChange={(notifyOfSessions) => notifying.run(() => request('preferences.set', { notifyOfSessions }))}
             />
           }
         />

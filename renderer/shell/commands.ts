@@ -3,6 +3,7 @@ import { NUMBERED_SCREENS, type PageCommand, SCREEN_IDS } from '@shared/screens'
 import { attempt } from '../data/attempt';
 import { isDesktop } from '../data/bridge';
 import { navigate } from '../data/navigation';
+import { showSession } from '../sessions/show-session';
 import { pickWorkspace } from '../workspaces/add-workspace';
 
 export const usePalette = create(() => ({ open: false }));
@@ -17,8 +18,11 @@ export function screenKeys(index: number): string {
   return `${modifier}${index + 1}`;
 }
 
+const isForSession = (command: string): command is `session:${string}` => command.startsWith('session:');
+
 export function runCommand(command: PageCommand): void {
   if (command === 'palette') usePalette.setState({ open: true });
+  else if (isForSession(command)) showSession(command.slice('session:'.length));
   else if (command !== 'add-workspace') navigate({ screen: command, guiding: false });
   else if (isDesktop) attempt(pickWorkspace);
   else navigate({ screen: 'workspaces', params: { add: '1' } });
@@ -44,8 +48,10 @@ function onKeyDown(event: KeyboardEvent): void {
 export function listenForCommands(): void {
   addEventListener('keydown', onKeyDown);
   window.deckhand?.onCommand(runCommand);
-  const named = new URLSearchParams(location.hash.slice(1)).get('command');
-  const command = [...SCREEN_IDS, 'palette' as const, 'add-workspace' as const].find((known) => known === named);
+  const named = new URLSearchParams(location.hash.slice(1)).get('command') ?? '';
+  const command = isForSession(named)
+    ? named
+    : [...SCREEN_IDS, 'palette' as const, 'add-workspace' as const].find((known) => known === named);
   if (!isDesktop || !command) return;
   history.replaceState(null, '', '/');
   runCommand(command);

@@ -80,7 +80,7 @@ export function paletteEntries(situation: Situation, query: string): PaletteEntr
   const matches = allEntries(situation).filter(({ label }) =>
     words.every((word) => label.toLowerCase().includes(word)),
   );
-  const searches = (['docs', 'memory', 'activity'] as const).map((screen) => ({
+  const searches = (['docs', 'sessions', 'memory', 'activity'] as const).map((screen) => ({
     label: `Search ${SCREEN_LABELS[screen]} for “${query}”`,
     icon: Search,
     run: () => navigate({ screen, params: { query } }),

@@ -3,6 +3,7 @@ import {
   BookOpen,
   Brain,
   FolderGit2,
+  History,
   LayoutDashboard,
   ListChecks,
   type LucideIcon,
@@ -23,6 +24,7 @@ import { JobsScreen } from '../jobs/jobs-screen';
 import { MemoryScreen } from '../memory/memory-screen';
 import { OverviewScreen } from '../overview/overview-screen';
 import { ServersScreen } from '../servers/servers-screen';
+import { SessionsScreen } from '../sessions/sessions-screen';
 import { SettingsScreen } from '../settings/settings-screen';
 import { ToolsScreen } from '../tools/tools-screen';
 import { WorkspacesScreen } from '../workspaces/workspaces-screen';
@@ -34,6 +36,7 @@ interface Screen {
 
 export const SCREENS: Record<ScreenId, Screen> = {
   overview: { icon: LayoutDashboard, component: OverviewScreen },
+  sessions: { icon: History, component: SessionsScreen },
   memory: { icon: Brain, component: MemoryScreen },
   docs: { icon: BookOpen, component: DocsScreen },
   activity: { icon: Activity, component: ActivityScreen },

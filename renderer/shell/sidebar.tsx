@@ -10,7 +10,7 @@ import { PALETTE_KEYS, runCommand } from './commands';
 import { SCREENS } from './screens';
 
 const GROUPS: [title: string, screens: ScreenId[]][] = [
-  ['', ['overview', 'memory', 'docs']],
+  ['', ['overview', 'sessions', 'memory', 'docs']],
   ['Work', ['activity', 'approvals', 'jobs']],
   ['Setup', ['clients', 'servers', 'tools']],
   ['', ['workspaces', 'settings']],
@@ -52,8 +52,10 @@ export function Sidebar({ workspace, workspaces, waiting }: SidebarProps): React
   const current = useNavigation(({ screen }) => screen);
   const { data: servers } = useQuery('servers.list', {}, ['servers']);
   const jobs = useQuery('jobs.running', { root: workspace.root }, ['jobs']).data?.length;
+  const live = useQuery('sessions.live', {}, ['sessions']).data;
+  const sessions = live?.filter(({ state, isAsking }) => state === 'working' || isAsking).length;
   const summary = servers && summarizeServers(servers);
-  const counts: Partial<Record<ScreenId, number>> = { approvals: waiting, jobs };
+  const counts: Partial<Record<ScreenId, number>> = { sessions, approvals: waiting, jobs };
 
   function link(screen: ScreenId): ReactNode {
     const Icon = SCREENS[screen].icon;

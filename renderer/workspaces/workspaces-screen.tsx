@@ -8,11 +8,12 @@ import { Button } from '../ui/button';
 import { ConfirmDialog } from '../ui/dialog';
 import { ErrorNotice, Warning } from '../ui/notice';
 import { Page } from '../ui/page';
+import { Switch } from '../ui/switch';
 import { AddWorkspace } from './add-workspace';
 import { IndexState } from './index-state';
 
 function WorkspaceCard({ workspace }: { workspace: WorkspaceView }): ReactNode {
-  const { root, name, access, isDefault } = workspace;
+  const { root, name, access, isDefault, recordsSessions } = workspace;
   const action = useAction();
   const [removing, setRemoving] = useState(false);
   return (
@@ -35,6 +36,18 @@ function WorkspaceCard({ workspace }: { workspace: WorkspaceView }): ReactNode {
         </Button>
       </div>
       <IndexState workspace={workspace} />
+      <div className="row wrap">
+        <Switch
+          label="Record sessions"
+          checked={recordsSessions}
+          onChange={(enabled) => action.run(() => request('workspaces.setRecording', { root, enabled }))}
+        />
+        <span className="muted">
+          {recordsSessions
+            ? 'Requests, commands and checkpoints are kept on this machine, so that work can be continued and rewound.'
+            : 'Nothing new can be continued or rewound. Earlier sessions stay until they expire or are erased.'}
+        </span>
+      </div>
       {workspace.warnings?.map((warning) => (
         <Warning key={warning}>{warning}</Warning>
       ))}

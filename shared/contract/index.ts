@@ -11,6 +11,7 @@ import { engineChannels } from './engines';
 import { jobChannels } from './jobs';
 import { memoryChannels } from './memory';
 import { serverChannels } from './servers';
+import { sessionChannels } from './sessions';
 import { settingsChannels, settingsStoreChannels } from './settings';
 import { toolChannels, toolStoreChannels } from './tools';
 import type { ChangeTopic } from './topics';
@@ -30,6 +31,7 @@ export const coreChannels = {
 /** Passed on to the store child, because they need SQLite or code that is too heavy for the window's process. */
 export const storeChannels = {
   ...workspaceStoreChannels,
+  ...sessionChannels,
   ...memoryChannels,
   ...docsChannels,
   ...jobChannels,

@@ -7,6 +7,7 @@ import { channel, noInput, rootInput } from './channel';
 export interface Preferences {
   theme: Theme;
   closeToTray: boolean;
+  notifyOfSessions: boolean;
 }
 
 export interface SettingsView {
@@ -48,7 +49,9 @@ const choice = z.partialRecord(
 
 export const settingsChannels = {
   'preferences.get': channel<Preferences>()(noInput),
-  'preferences.set': channel()(z.strictObject({ theme: z.enum(THEMES), closeToTray: z.boolean() }).partial()),
+  'preferences.set': channel()(
+    z.strictObject({ theme: z.enum(THEMES), closeToTray: z.boolean(), notifyOfSessions: z.boolean() }).partial(),
+  ),
   /** For a bug report, with secrets masked. */
   'diagnostics.text': channel<string>()(noInput),
   'commands.status': channel<PathCommandsView>()(noInput),

@@ -10,6 +10,8 @@ export type ChangeTopic =
   | 'jobs'
   | 'memory'
   | 'activity'
+  /** The same record as `activity`, announced less often. */
+  | 'sessions'
   /** A file that a screen shows. */
   | 'files'
   | 'approvals';

@@ -10,6 +10,7 @@ export interface WorkspaceView {
   name: string;
   access: AccessLevel;
   isDefault: boolean;
+  recordsSessions: boolean;
   /** A missing folder or a broken config file. */
   problem?: ErrorInfo | undefined;
   /** About keys of its config file that have no effect. */
@@ -29,6 +30,7 @@ export const workspaceChannels = {
   'workspaces.remove': channel()(rootInput),
   'workspaces.makeDefault': channel()(rootInput),
   'workspaces.setAccess': channel()(rootInput.extend({ access: z.enum(ACCESS_LEVELS) })),
+  'workspaces.setRecording': channel()(rootInput.extend({ enabled: z.boolean() })),
   'workspaces.reindex': channel()(rootInput),
 };
 

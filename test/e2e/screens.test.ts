@@ -43,7 +43,7 @@ test('Overview follows other processes, keeps their text inert, and workspaces a
   await expectAccessible(page);
 
   const heading = (name: string) => page.getByRole('heading', { level: 1, name }).waitFor();
-  await page.keyboard.press('Alt+4');
+  await page.keyboard.press('Alt+5');
   await heading('Activity');
   await page.keyboard.press('/');
   expect(await page.locator(':focus').getAttribute('aria-label')).toBe('Search calls');

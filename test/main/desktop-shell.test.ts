@@ -144,7 +144,7 @@ test('a waiting approval badges the tray and notifies, also with the window clos
 test('the menu reaches the page, and the theme and close to tray follow the settings', async () => {
   const { app, Menu, nativeTheme, request, windows } = await startApp();
   const items = Menu.setApplicationMenu.mock.calls[0][0].flatMap(({ submenu = [] }) => submenu);
-  items.find((item: any) => item.accelerator === 'CmdOrCtrl+4').click();
+  items.find((item: any) => item.accelerator === 'CmdOrCtrl+5').click();
   expect(windows[0].webContents.send).toHaveBeenCalledWith('deckhand:command', 'activity');
   expect(app.setAboutPanelOptions.mock.calls[0][0].applicationVersion).toMatch(/^\d/);
   expect(windows[0].options).toMatchObject({ name: 'panel', windowStatePersistence: true });

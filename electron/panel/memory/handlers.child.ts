@@ -2,23 +2,16 @@ import { join } from 'node:path';
 import type { Handlers } from '@shared/contract/channel';
 import type { memoryChannels } from '@shared/contract/memory';
 import { findGitDirectory } from '@/platform/git/git-folder';
-import { WorkerPool } from '@/platform/processes/worker-pool';
 import { requireProject } from '@/servers/memory/projects';
 import { missedBy, newestHandoff } from '@/servers/memory/store';
 import { followFiles } from '../children/shown-files.child';
+import { threadsOf } from '../children/threads.child';
 import type { MemoryThread } from './memory-thread.program';
-
-const IDLE_MS = 120_000;
 
 const reading = () => import('@/servers/memory/timeline');
 const staleness = () => import('@/servers/memory/staleness');
 
-/** Handlers that take turns in a thread of their own. However long they wait for a lock, they hold up only each other. */
-function sharingAThread<Name extends keyof MemoryThread>(...channels: Name[]): Pick<MemoryThread, Name> {
-  const thread = new WorkerPool<Record<string, (input: unknown) => unknown>>('memory-thread', { idleMs: IDLE_MS });
-  const handlers = channels.map((channel) => [channel, (input: unknown) => thread.call(channel, input)]);
-  return Object.fromEntries(handlers);
-}
+const sharingAThread = threadsOf<MemoryThread>('memory-thread');
 
 export const memoryHandlers: Handlers<typeof memoryChannels> = {
   ...sharingAThread('memory.timeline', 'memory.compare'),

@@ -37,13 +37,14 @@ export function workspaceHandlers(fleet: Fleet, store: StoreClient): Handlers<ty
   return {
     'workspaces.list'() {
       const { workspaces, defaultRoot } = readSettings();
-      const views = workspaces.map(async ({ root, access }) => {
+      const views = workspaces.map(async ({ root, access, recordSessions = true }) => {
         const { problem } = await fleet.of(root);
         return {
           root,
           name: basename(root),
           access,
           isDefault: root === defaultRoot,
+          recordsSessions: recordSessions,
           problem,
           warnings: warningsOf(root),
         };
@@ -67,6 +68,10 @@ export function workspaceHandlers(fleet: Fleet, store: StoreClient): Handlers<ty
     },
     async 'workspaces.setAccess'({ root, access }) {
       await changeWorkspace(root, { access });
+      await fleet.sync();
+    },
+    async 'workspaces.setRecording'({ root, enabled }) {
+      await changeWorkspace(root, { recordSessions: enabled });
       await fleet.sync();
     },
     'workspaces.reindex': async ({ root }) => (await fleet.of(root)).reindex(),

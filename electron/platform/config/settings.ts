@@ -48,7 +48,13 @@ const settingsSchema = z.object({
     .prefault({}),
   /** The language model for every workspace. */
   model: modelChoiceSchema.default({}),
-  panel: z.object({ theme: z.enum(THEMES).default('system'), closeToTray: z.boolean().default(true) }).prefault({}),
+  panel: z
+    .object({
+      theme: z.enum(THEMES).default('system'),
+      closeToTray: z.boolean().default(true),
+      notifyOfSessions: z.boolean().default(false),
+    })
+    .prefault({}),
   httpMode: z.boolean().default(false),
   /** By root, the fingerprints of the risky `.handover.yml` values that the user has accepted. */
   acceptedConfig: z.record(z.string(), z.array(z.string())).default({}),

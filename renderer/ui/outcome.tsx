@@ -1,24 +1,27 @@
 import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
-import { Button } from '../ui/button';
+import { Button } from './button';
 
 interface Outcome {
   message: string;
   warnings: string[];
+  /** A button that takes the next step. */
+  next: ReactNode;
 }
 
 const useOutcome = create<{ outcome?: Outcome | undefined }>(() => ({}));
 
 /** Tells what came of a change, after its dialog has closed. */
-export function reportOutcome(message: string, warnings: string[] = []): void {
-  useOutcome.setState({ outcome: { message, warnings } });
+export function reportOutcome(message: string, warnings: string[] = [], next?: ReactNode): void {
+  useOutcome.setState({ outcome: { message, warnings, next } });
 }
 
-export const dismissOutcome = (): void => useOutcome.setState({ outcome: undefined });
+const dismissOutcome = (): void => useOutcome.setState({ outcome: undefined });
 
 export function OutcomeBar(): ReactNode {
   const { outcome } = useOutcome();
+  useEffect(() => dismissOutcome, []);
   return (
     <div aria-live="polite">
       {outcome && (
@@ -29,6 +32,7 @@ export function OutcomeBar(): ReactNode {
               <p key={warning}>{warning}</p>
             ))}
           </div>
+          {outcome.next}
           <Button look="plain" aria-label="Dismiss" onClick={dismissOutcome}>
             <X />
           </Button>

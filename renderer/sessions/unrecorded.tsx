@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import type { WorkspaceView } from '@shared/contract/workspaces';
+import { navigate } from '../data/navigation';
+import { useQuery } from '../data/use-query';
+import { Button } from '../ui/button';
+
+const listed = new Intl.ListFormat('en');
+
+/** Says why sessions that a person expects may be missing. */
+export function Unrecorded({ workspace }: { workspace: WorkspaceView }): ReactNode {
+  const { data: clients = [] } = useQuery('clients.list', {}, ['clients']);
+  const broken = clients.filter(
+    ({ state, offers, choices }) => (state === 'incomplete' || state === 'moved') && offers.hooks && choices.hooks,
+  );
+  const names = [...new Set(broken.map(({ name }) => name))];
+  return (
+    <>
+      {names.length > 0 && (
+        <div className="outcome row busy">
+          <p className="grow">
+            {listed.format(names)} {names.length > 1 ? 'need' : 'needs'} Repair, and may lack the hooks that record
+            sessions until then.
+          </p>
+          <Button onClick={() => navigate({ screen: 'clients' })}>Repair in Clients</Button>
+        </div>
+      )}
+      {!workspace.recordsSessions && (
+        <div className="outcome row quiet">
+          <p className="grow">Recording is switched off for {workspace.name}.</p>
+          <Button onClick={() => navigate({ screen: 'workspaces' })}>Change in Workspaces</Button>
+        </div>
+      )}
+    </>
+  );
+}
