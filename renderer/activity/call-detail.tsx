@@ -17,7 +17,6 @@ import { ErrorNotice } from '../ui/notice';
 import { Output } from '../ui/output';
 import { Status } from '../ui/status';
 import { Ago, formatDuration } from '../ui/time';
-import { SourceTag } from './call-line';
 import { Connection } from './connection';
 import { OUTCOMES } from './outcomes';
 
@@ -73,7 +72,11 @@ export function CallDetail({ id }: { id: number }): ReactNode {
           <>
             <div className="row wrap">
               <h2>{call.tool}</h2>
-              <SourceTag call={call} />
+              {call.source === 'client' && (
+                <span className="tag" title="The client ran this itself. Deckhand only recorded it.">
+                  The client's own tool
+                </span>
+              )}
               <Status tone={OUTCOMES[call.outcome].tone}>{OUTCOMES[call.outcome].label}</Status>
               <span className="grow" />
               <SessionLink call={call} />

@@ -20,27 +20,17 @@ function OutcomeTag({ call: { outcome, errorCode, exitCode } }: { call: CallRow 
   return <span className={`tag ${tone}`}>{outcome === 'failed' ? failure : label}</span>;
 }
 
-export function SourceTag({ call: { source } }: { call: CallRow }): ReactNode {
-  return (
-    source === 'client' && (
-      <span className="tag" title="The client ran this itself. Deckhand only recorded it.">
-        client's tool
-      </span>
-    )
-  );
-}
-
 /** One call in a list: a single line where there is room, else two. */
 export function CallLine({ call }: { call: CallRow }): ReactNode {
   return (
     <span className="call-line">
       <Outcome call={call} />
       <span className="what clip">
-        <strong>{call.tool}</strong> <SourceTag call={call} /> <OutcomeTag call={call} />{' '}
-        <span className="mono muted">{call.gist}</span>
+        <strong>{call.tool}</strong> <OutcomeTag call={call} /> <span className="mono muted">{call.gist}</span>
       </span>
       <span className="who muted small clip">
         {call.client} <Connection id={call.caller} />
+        {call.source === 'client' && ' · own tool'}
         {call.root && ` · ${folderName(call.root)}`}
       </span>
       <span className="took muted small">{call.durationMs !== null && formatDuration(call.durationMs)}</span>

@@ -1,5 +1,5 @@
 import { Undo2 } from 'lucide-react';
-import { type ReactNode, useEffect, useId, useState } from 'react';
+import { type ReactNode, type SyntheticEvent, useEffect, useId, useState } from 'react';
 import { create } from 'zustand';
 import type { ErrorInfo } from '@shared/errors';
 import { plural } from '@shared/plural';
@@ -74,7 +74,8 @@ function Preview({ wish, choices: { doubtful, overwrite, ticks }, onChoose, onPr
   const input = { ...scope, doubtful, overwrite };
   const query = useQuery('sessions.previewRewind', input, []);
   const action = useAction();
-  const { files = [], fingerprint } = query.data ?? {};
+  const { files: all = [], fingerprint } = query.data ?? {};
+  const files = all.toSorted((a, b) => Number(b.path === only) - Number(a.path === only));
 
   const isTicked = (path: string): boolean => ticks.get(path) ?? path === (only ?? path);
   const tick = (paths: string[], isOn: boolean): void =>
@@ -89,8 +90,8 @@ function Preview({ wish, choices: { doubtful, overwrite, ticks }, onChoose, onPr
     action: 'Move that file aside, or tick the box below.',
   };
   const hasConflict = isBlocked || files.some((file) => file.action === 'conflict');
-  // The second note is on a file of which only some changes are in doubt.
-  const hasDoubt = files.some((file) => file.action === 'doubtful' || file.note?.startsWith('One change of it stays'));
+  // A file of which only some changes are in doubt says so in its note.
+  const hasDoubt = files.some((file) => file.action === 'doubtful' || (changesFile(file) && file.note && !overwrite));
 
   async function apply(shown: string): Promise<void> {
     report(wish, await request('sessions.rewind', { ...input, fingerprint: shown, except }));
@@ -134,11 +135,13 @@ function Preview({ wish, choices: { doubtful, overwrite, ticks }, onChoose, onPr
           )}
         </div>
         <div className="row">
+          {action.busy && <span className="muted">Changing the files…</span>}
           <Button disabled={action.busy} onClick={close}>
             Cancel
           </Button>
           <Button
             look="primary"
+            aria-busy={action.busy}
             disabled={count === 0 || action.busy}
             onClick={() => fingerprint && action.run(() => apply(fingerprint))}
           >
@@ -148,6 +151,11 @@ function Preview({ wish, choices: { doubtful, overwrite, ticks }, onChoose, onPr
       </div>
     </>
   );
+}
+
+/** Or a failure would have nowhere to show. */
+function stayWhileBusy(event: SyntheticEvent): void {
+  if (event.currentTarget.querySelector('[aria-busy=true]')) event.preventDefault();
 }
 
 function Dialog({ wish }: { wish: Wish }): ReactNode {
@@ -160,7 +168,13 @@ function Dialog({ wish }: { wish: Wish }): ReactNode {
       ? `Rewind from turn ${wish.turn} on?`
       : 'Rewind this session?';
   return (
-    <dialog className="card rewind-dialog" ref={openModally} onClose={close} aria-labelledby={titleId}>
+    <dialog
+      className="card rewind-dialog"
+      ref={openModally}
+      onClose={close}
+      onCancel={stayWhileBusy}
+      aria-labelledby={titleId}
+    >
       <div className="stack tight">
         <h2 id={titleId}>{title}</h2>
         <p className="muted">

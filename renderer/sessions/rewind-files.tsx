@@ -34,10 +34,10 @@ function Label({ file: { path, action } }: { file: RewindFile }): ReactNode {
   );
 }
 
-const noteOf = ({ action, note }: RewindFile): ReactNode => {
-  const text = note ?? (action === 'merge' && 'Later work in it stays.');
-  return text && <p className="file-note">{text}</p>;
-};
+function noteOf(file: RewindFile): ReactNode {
+  if (file.note) return <p className={`file-note ${changesFile(file) ? 'busy' : ''}`}>{file.note}</p>;
+  return file.action === 'merge' && <p className="file-note">Later work in it stays.</p>;
+}
 
 interface RewindFilesProps {
   input: PreviewInput;

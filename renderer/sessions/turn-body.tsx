@@ -1,6 +1,6 @@
 import { Circle, CircleCheck, CircleDot, Rewind } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { TurnOutline } from '@shared/contract/sessions';
+import type { SessionView, TurnOutline } from '@shared/contract/sessions';
 import type { PlanStep, SessionCall } from '@shared/sessions';
 import { OUTCOMES } from '../activity/outcomes';
 import { navigate } from '../data/navigation';
@@ -80,15 +80,8 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
   );
 }
 
-export function TurnBody({
-  id,
-  outline,
-  canRewind,
-}: {
-  id: string;
-  outline: TurnOutline;
-  canRewind: boolean;
-}): ReactNode {
+export function TurnBody({ session, outline }: { session: SessionView; outline: TurnOutline }): ReactNode {
+  const { id, reason, turn_count, hasCheckpoints } = session;
   const { number: turn, version } = outline;
   return (
     <Loaded query={useQuery('sessions.turn', { id, turn }, [], { version })}>
@@ -118,14 +111,14 @@ export function TurnBody({
               <Markdown text={last_words} keepBreaks headingLevel={4} />
             </Part>
           )}
-          {failure && <p className="notice bad">Cut short: {failure}</p>}
+          {failure && (turn < turn_count || failure !== reason) && <p className="notice bad">Cut short: {failure}</p>}
           {gap && <Warning>{gap}</Warning>}
           {files.length > 0 && (
             <Part title="Files">
               <ChangedFiles id={id} turn={turn} files={files} />
             </Part>
           )}
-          {canRewind && (
+          {hasCheckpoints && (
             <div className="row">
               <Button onClick={() => askToRewind({ session: id, turn })}>
                 <Rewind /> Rewind from turn {turn} on…

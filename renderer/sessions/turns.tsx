@@ -11,12 +11,13 @@ function TurnLabel({ turn }: { turn: TurnOutline }): ReactNode {
   return (
     <>
       <span className="muted turn-number">Turn {turn.number}</span>
-      <span className="grow clip">
-        <span className="headline">{turn.headline ?? <span className="muted">No request was recorded</span>}</span>
+      <span className="headline grow clip">
+        {turn.headline ?? <span className="muted">No request was recorded</span>}
       </span>
       {turn.isCutShort && <span className="tag bad">Cut short</span>}
       {turn.hasGap && <span className="tag busy">Incomplete</span>}
       {turn.isRewound && <span className="tag">Rewound</span>}
+      {turn.doubtCount > 0 && <span className="tag busy">{turn.doubtCount.toLocaleString('en')} in doubt</span>}
       {turn.fileCount > 0 && <span className="tag">{plural(turn.fileCount, 'file')}</span>}
       <span className="muted small">
         <Ago at={turn.started_at} />
@@ -59,7 +60,7 @@ function Pager({ session: { turns, newer, older, turn_count } }: { session: Sess
 
 /** Newest first, with the first one open. */
 export function Turns({ session }: { session: SessionView }): ReactNode {
-  const { id, turns, matchCount, turn_count, hasCheckpoints } = session;
+  const { turns, matchCount, turn_count } = session;
   const { turn: asked } = useParams();
   const isAsked = (number: number): boolean => String(number) === asked;
   return (
@@ -81,7 +82,7 @@ export function Turns({ session }: { session: SessionView }): ReactNode {
             startsOpen={index === 0 || isAsked(turn.number)}
             label={<TurnLabel turn={turn} />}
           >
-            <TurnBody id={id} outline={turn} canRewind={hasCheckpoints} />
+            <TurnBody session={session} outline={turn} />
           </Disclosure>
         ))}
       </ol>

@@ -29,7 +29,9 @@ interface Versioned {
 export interface TurnOutline extends Versioned, Pick<SessionTurn, 'number' | 'started_at'> {
   /** The start of the request. */
   headline: string | null;
+  /** Without those in doubt. */
   fileCount: number;
+  doubtCount: number;
   isRewound: boolean;
   isCutShort: boolean;
   hasGap: boolean;

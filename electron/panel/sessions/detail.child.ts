@@ -28,12 +28,14 @@ function filesOf(session: SessionRow, changes: TracedChange[], turn?: number): L
 
 function outlineOf(turn: SessionTurn, changes: TracedChange[]): TurnOutline {
   const { number, started_at, request, files, failure, gap } = turn;
+  const own = files.filter(({ doubt }) => !doubt);
   return {
     number,
     started_at,
     headline: request && excerpt(oneLine(request), HEADLINE_LENGTH),
-    fileCount: files.length,
-    isRewound: files.some(({ rewound }) => rewound) && files.every(({ rewound, doubt }) => rewound || doubt),
+    fileCount: own.length,
+    doubtCount: files.length - own.length,
+    isRewound: own.length > 0 && own.every(({ rewound }) => rewound),
     isCutShort: failure !== null,
     hasGap: gap !== null,
     version: versionOf([turn, changes.findLast((change) => change.turn === number)?.id]),
