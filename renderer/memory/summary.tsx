@@ -72,7 +72,11 @@ function ProjectRow({ project }: { project: ProjectSummary }): ReactNode {
             )}
           </p>
         </div>
-        <Button aria-label={`${paused ? 'Resume' : 'Pause'} ${name}`} onClick={() => action.run(togglePause)}>
+        <Button
+          title="While it is paused, agents neither read nor save its memory, and no session is recorded."
+          aria-label={`${paused ? 'Resume' : 'Pause'} ${name}`}
+          onClick={() => action.run(togglePause)}
+        >
           {paused ? 'Resume' : 'Pause'}
         </Button>
         <Button look="danger" aria-label={`Erase ${name}`} title="Erase its memory" onClick={() => setErasing(true)}>

@@ -1,4 +1,4 @@
-import { History, SearchX } from 'lucide-react';
+import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { WorkspaceView } from '@shared/contract/workspaces';
 import type { SessionState } from '@shared/sessions';
@@ -14,22 +14,12 @@ import { SearchField } from '../ui/search-field';
 import { RewindDialog } from './rewind-dialog';
 import { SessionLine, STATES } from './session-line';
 import { SessionPane } from './session-pane';
-import { Unrecorded } from './unrecorded';
+import { NoSessions, Unrecorded } from './unrecorded';
 
-function NoSessions({ isFiltered }: { isFiltered: boolean }): ReactNode {
-  return isFiltered ? (
+function NoMatch(): ReactNode {
+  return (
     <Empty icon={SearchX} title="No session matches">
       <Button onClick={() => navigate({})}>Clear the filters</Button>
-    </Empty>
-  ) : (
-    <Empty
-      icon={History}
-      title="No sessions yet"
-      text="Ask a connected agent to do something. Its requests, commands and changes show here as it works, and you can rewind them or have another agent continue."
-    >
-      <Button look="primary" onClick={() => navigate({ screen: 'clients' })}>
-        Connect a client
-      </Button>
     </Empty>
   );
 }
@@ -90,7 +80,7 @@ export function SessionsScreen({
             idOf={({ id }) => id}
             selected={session}
             onSelect={({ id }) => setParams({ session: id, turn: undefined, allTurns: undefined })}
-            empty={<NoSessions isFiltered={Object.values(filter).some(Boolean)} />}
+            empty={Object.values(filter).some(Boolean) ? <NoMatch /> : <NoSessions />}
           >
             {(row) => <SessionLine session={row} namesFolder />}
           </PagedList>

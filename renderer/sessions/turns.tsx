@@ -33,7 +33,7 @@ function Pager({ session: { turns, newer, older, turn_count } }: { session: Sess
   return (
     <div className="row wrap">
       <span className="muted grow">
-        Turns {turns[0]?.number} to {turns.at(-1)?.number}
+        {turns.length > 1 ? `Turns ${turns[0]?.number} to` : 'Turn'} {turns.at(-1)?.number} of {turn_count}
       </span>
       <input
         type="number"

@@ -1,10 +1,31 @@
+import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { WorkspaceView } from '@shared/contract/workspaces';
 import { navigate } from '../data/navigation';
 import { useQuery } from '../data/use-query';
 import { Button } from '../ui/button';
+import { Empty } from '../ui/empty';
 
 const listed = new Intl.ListFormat('en');
+
+export function NoSessions(): ReactNode {
+  const { data: clients = [] } = useQuery('clients.list', {}, ['clients']);
+  const ready = clients.filter(({ state, offers, choices }) => state === 'configured' && offers.hooks && choices.hooks);
+  const step = ready[0]
+    ? `Start ${ready[0].name} and give it a task.`
+    : 'Connect a client with its hooks, and give it a task.';
+  return (
+    <Empty
+      icon={History}
+      title="No sessions yet"
+      text={`${step} Its requests, commands and changes show here as it works, and you can rewind them or have another agent continue.`}
+    >
+      <Button look={ready[0] ? undefined : 'primary'} onClick={() => navigate({ screen: 'clients' })}>
+        {ready[0] ? 'Connect another client' : 'Connect a client'}
+      </Button>
+    </Empty>
+  );
+}
 
 /** Says why sessions that a person expects may be missing. */
 export function Unrecorded({ workspace }: { workspace: WorkspaceView }): ReactNode {

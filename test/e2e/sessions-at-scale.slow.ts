@@ -39,14 +39,15 @@ test('10,000 sessions, 1,000 turns and 5,000 files can all be reached, and few a
   await agent.stop();
   addHistory(box.data, root);
   const { page, button, confirm, sees } = await openScreen(context, box, root, 'Sessions');
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
+  const isOpen = (request: string) => page.getByRole('paragraph').getByText(request).waitFor();
   const expectFewDrawn = async () => expect(await page.locator('main *').count()).toBeLessThan(3000);
 
   await page.getByRole('listbox').press('End');
-  await sees('Task 10000. Step 3.');
+  await isOpen('Task 10000. Step 3.');
   await page.getByLabel('Search sessions').fill('777. task');
   await page.getByRole('option').getByText('Task 1.').click();
-  await sees('Task 1. Step 777.');
+  await isOpen('Task 1. Step 777.');
   await button('Show all turns').click();
   await button('Older').click();
   await sees('Turns 950 to 901');
