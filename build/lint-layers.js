@@ -15,7 +15,7 @@ const MAY_USE_SQLITE = [
 ];
 
 /** They only read what clients say, which the clients' descriptions do too. */
-const SESSION_READERS = /^electron\/history\/sessions\/(events|transcripts\/(fields|turn|gemini-cli))(\.ts)?$/;
+const SESSION_READERS = /^electron\/history\/transcripts\/(fields|turn|gemini-cli)(\.ts)?$/;
 
 /** @param {string} path */
 const mayUseSqlite = (path) => !SESSION_READERS.test(path) && MAY_USE_SQLITE.some((pattern) => pattern.test(path));

@@ -1,5 +1,5 @@
 import type { Choices, Site } from '@shared/contract/clients';
-import { fieldsOf } from '@/history/sessions/transcripts/fields';
+import { fieldsOf } from '@/history/transcripts/fields';
 import { clientById } from './catalog';
 import { HOOK_TIMEOUT_SECONDS } from './common/hooks-description';
 import { hookLaunch, RECORD_ONLY } from './common/launch';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Transcript } from '@/history/sessions/events';
-import { readTurn } from '@/history/sessions/transcripts';
+import type { Transcript } from '@shared/session-events';
+import { readTurn } from '@/history/transcripts';
 import { scratchFolder } from '../support/sandbox';
 
 export const REMINDER =

@@ -1,5 +1,5 @@
-import type { ToolOutcome, ToolUse } from '@/history/sessions/events';
-import { fieldsOf, numberOf } from '@/history/sessions/transcripts/fields';
+import type { ToolOutcome, ToolUse } from '@shared/session-events';
+import { fieldsOf, numberOf } from '@/history/transcripts/fields';
 import {
   afterTool,
   anyOf,

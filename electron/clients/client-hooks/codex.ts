@@ -1,6 +1,6 @@
-import type { ToolOutcome, ToolUse } from '@/history/sessions/events';
-import { fieldsOf } from '@/history/sessions/transcripts/fields';
-import { INTERRUPTED } from '@/history/sessions/transcripts/turn';
+import type { ToolOutcome, ToolUse } from '@shared/session-events';
+import { fieldsOf } from '@/history/transcripts/fields';
+import { INTERRUPTED } from '@/history/transcripts/turn';
 import {
   afterTool,
   anyOf,

@@ -1,6 +1,6 @@
-import type { ToolOutcome, ToolUse } from '@/history/sessions/events';
-import { fieldsOf, parseFields } from '@/history/sessions/transcripts/fields';
-import { exited } from '@/history/sessions/transcripts/turn';
+import type { ToolOutcome, ToolUse } from '@shared/session-events';
+import { fieldsOf, parseFields } from '@/history/transcripts/fields';
+import { exited } from '@/history/transcripts/turn';
 import {
   afterTool,
   anyOf,

@@ -1,6 +1,6 @@
-import type { ToolOutcome } from '@/history/sessions/events';
-import { numberOf, parseFields } from '@/history/sessions/transcripts/fields';
-import { exited, INTERRUPTED } from '@/history/sessions/transcripts/turn';
+import type { ToolOutcome } from '@shared/session-events';
+import { numberOf, parseFields } from '@/history/transcripts/fields';
+import { exited, INTERRUPTED } from '@/history/transcripts/turn';
 import {
   afterTool,
   anyOf,

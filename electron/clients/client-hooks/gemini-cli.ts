@@ -1,6 +1,6 @@
-import type { ToolOutcome, ToolUse } from '@/history/sessions/events';
-import { fieldsOf } from '@/history/sessions/transcripts/fields';
-import { geminiShellOutcome } from '@/history/sessions/transcripts/gemini-cli';
+import type { ToolOutcome, ToolUse } from '@shared/session-events';
+import { fieldsOf } from '@/history/transcripts/fields';
+import { geminiShellOutcome } from '@/history/transcripts/gemini-cli';
 import {
   afterTool,
   anyOf,

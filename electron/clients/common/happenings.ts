@@ -1,6 +1,6 @@
-import type { Happening, ToolOutcome, ToolUse } from '@/history/sessions/events';
-import { fieldsOf, itemsOf } from '@/history/sessions/transcripts/fields';
-import { Turn } from '@/history/sessions/transcripts/turn';
+import type { Happening, ToolOutcome, ToolUse } from '@shared/session-events';
+import { fieldsOf, itemsOf } from '@/history/transcripts/fields';
+import { Turn } from '@/history/transcripts/turn';
 import { type Payload, type Readers, textOf, texts } from './hooks-description';
 
 // What the descriptions share in turning payloads into happenings.

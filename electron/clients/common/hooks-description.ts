@@ -1,4 +1,4 @@
-import type { Happening, Transcript } from '@/history/sessions/events';
+import type { Happening, Transcript } from '@shared/session-events';
 import type { Format } from '../editors/documents';
 import type { Table } from '../editors/editor';
 import type { HookEvent, Launch } from './launch';

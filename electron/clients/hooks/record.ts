@@ -1,9 +1,9 @@
 import { statSync, writeFileSync } from 'node:fs';
+import type { SessionEvent } from '@shared/session-events';
 import { startKeeper } from '@/history/checkpoints/checkpoint';
 import { isAnyProjectPaused } from '@/history/handoffs/pause';
-import type { SessionEvent } from '@/history/sessions/events';
 import { recordEvent } from '@/history/sessions/record';
-import { REMINDER_OPENING } from '@/history/sessions/transcripts/turn';
+import { REMINDER_OPENING } from '@/history/transcripts/turn';
 import { dataPath } from '@/platform/files/paths';
 
 const TIDY_EVERY_MS = 24 * 60 * 60_000;

@@ -1,4 +1,4 @@
-import { REMINDER_OPENING } from '@/history/sessions/transcripts/turn';
+import { REMINDER_OPENING } from '@/history/transcripts/turn';
 
 export function reminderFor(roots: string[]): string {
   const paths = roots.map((root) => JSON.stringify(root)).join(' and with ');

@@ -1,4 +1,4 @@
-import type { Happening, SessionEvent } from '@/history/sessions/events';
+import type { Happening, SessionEvent } from '@shared/session-events';
 import type { Payload } from '../common/hooks-description';
 import type { HookEvent } from '../common/launch';
 import type { HookCall } from './hook-call';

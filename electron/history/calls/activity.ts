@@ -133,7 +133,7 @@ function writeUnwritten(): void {
   }
 }
 
-function tryWriting(): void {
+export function writePending(): void {
   try {
     writeUnwritten();
   } catch (error) {
@@ -142,19 +142,19 @@ function tryWriting(): void {
 }
 
 process.on('exit', () => {
-  tryWriting();
+  writePending();
   releaseMarker();
 });
 
 /** With the next batch, so that the record neither slows nor fails the call. A quick call is then written once. */
 export function writeSoon(call: CallRecord): void {
   unwritten.add(call);
-  writing ??= setTimeout(tryWriting, WRITE_DELAY_MS).unref();
+  writing ??= setTimeout(writePending, WRITE_DELAY_MS).unref();
 }
 
 export function writeNow(call: CallRecord): void {
   unwritten.add(call);
-  tryWriting();
+  writePending();
 }
 
 /** For a call that must not run unless its row is stored. */

@@ -30,6 +30,7 @@ export const activityDatabase = sharedDatabase('activity.db', {
      CREATE INDEX sessions_by_time ON sessions (active_at);
      CREATE INDEX sessions_by_root ON sessions (root, active_at);
      CREATE INDEX sessions_by_state ON sessions (state);
+     CREATE INDEX sessions_being_read ON sessions (transcript_size);
      CREATE TABLE turns (
        id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
        number INTEGER NOT NULL, request TEXT, started_at TEXT NOT NULL, ended_at TEXT, last_words TEXT, plan TEXT,

@@ -1,8 +1,8 @@
+import type { ToolOutcome, ToolUse, TurnDetails } from '@shared/session-events';
 import { INTERRUPTED } from '@shared/shortfall';
 import { statement } from '../calls/database';
 import { maskedEnd, recordedArguments } from '../calls/recorded-text';
 import { makeRoomAfter } from '../calls/retention';
-import type { ToolOutcome, ToolUse, TurnDetails } from './events';
 import { now, type SessionRow, type TurnRow } from './rows';
 
 /** The row of a call of the client's own tools. */

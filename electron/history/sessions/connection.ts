@@ -1,6 +1,6 @@
 import { canonicalAgent } from '@shared/agent-names';
 import { isInside } from '@/platform/files/paths';
-import { ancestorPrograms, ownIdentity } from '@/platform/processes/lineage';
+import { ownIdentity } from '@/platform/processes/lineage';
 import { doubtBystanders } from './call-doubts';
 import { isStillRecorded, openSession, sessionsOf } from './open';
 import { lastTurn, now, selectSessions, type SessionRow, type TurnRow, updateSession, updateTurn } from './rows';
@@ -12,24 +12,24 @@ export interface Connection {
   id: string;
   /** The name that the client gave. */
   client: string;
-  /** Whether the client started this process. */
-  isChild: boolean;
+  /** The programs above this process, if the client started it. */
+  ancestors: string[] | undefined;
 }
 
 /** Without hooks nobody says where a turn ends, so a pause of this length does. */
 const TURN_PAUSE_MS = 5 * 60_000;
 
 /** MCP does not say which conversation a call comes from. It is the latest of the client above us, or of that name. */
-export function sessionOfConnection({ id, client, isChild }: Connection, root: string): SessionRow | undefined {
+export function sessionOfConnection({ id, client, ancestors }: Connection, root: string): SessionRow | undefined {
   const here = selectSessions(
     "WHERE state IN ('working', 'waiting') AND has_hooks ORDER BY state DESC, active_at DESC",
   ).filter((session) => isInside(session.root, root));
   const isNamesake = (session: SessionRow): boolean => canonicalAgent(session.client) === canonicalAgent(client);
-  const above = here.filter(({ process }) => isChild && process && ancestorPrograms().includes(process));
+  const above = here.filter(({ process }) => process && ancestors?.includes(process));
   return (
     above.find(isNamesake) ??
-    above.find(({ process }) => process === ancestorPrograms()[0]) ??
-    here.find((session) => isNamesake(session) && !(isChild && session.process)) ??
+    above.find(({ process }) => process === ancestors?.[0]) ??
+    here.find((session) => isNamesake(session) && !(ancestors?.length && session.process)) ??
     sessionsOf(id).find((session) => isInside(session.root, root))
   );
 }

@@ -1,7 +1,7 @@
+import type { SessionEvent } from '@shared/session-events';
 import { ancestorPrograms, isRunning } from '@/platform/processes/lineage';
 import { checkpoint } from '../checkpoints/checkpoint';
 import { openStore } from '../checkpoints/store';
-import type { SessionEvent } from './events';
 import { keptLine } from './kept-text';
 import { isStillRecorded, openSession, sessionsOf, type Speaker } from './open';
 import { lastTurn, now, type SessionRow, updateSession } from './rows';

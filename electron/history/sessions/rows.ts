@@ -23,7 +23,7 @@ export interface SessionRow {
   process: string | null;
   /** A `Transcript`, in JSON. */
   transcript: string | null;
-  /** As it was last read. */
+  /** As it was last read. Null before that, and once nothing more of an ended turn is to come. */
   transcript_size: number | null;
   /** Of the settings file that `scope` was worked out from. */
   settings_stamp: string;

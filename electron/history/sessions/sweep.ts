@@ -49,7 +49,8 @@ async function sweep(session: SessionRow, died: NonNullable<Ending['died']>): Pr
   const isGone = session.process !== null && isRunning(session.process) === false;
   if (!turn || turn.ended_at) {
     if (turn) await catchUpLate(session, turn);
-    if (isGone || quietFor(session) > IDLE_MS) updateSession(session, { state: 'ended', reason: null });
+    if (session.state === 'waiting' && (isGone || quietFor(session) > IDLE_MS))
+      updateSession(session, { state: 'ended', reason: null });
     return;
   }
   if (!(await isStillRecorded(session))) return leaveTurn(session);
@@ -67,7 +68,8 @@ export async function sweepSessions(
 ): Promise<void> {
   const { root, justDied } = only;
   try {
-    for (const session of selectSessions("WHERE state IN ('working', 'waiting') AND root = coalesce(?, root)", root)) {
+    const unsettled = "state IN ('working', 'waiting') OR transcript_size >= 0";
+    for (const session of selectSessions(`WHERE (${unsettled}) AND root = coalesce(?, root)`, root)) {
       await sweep(session, session.process && justDied?.(session.process) ? 'just-now' : 'earlier');
     }
   } catch (error) {

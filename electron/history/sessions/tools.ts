@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import type { ToolOutcome, ToolUse } from '@shared/session-events';
 import { realLocation } from '@/platform/files/confine';
 import { ancestors, isInside, relativePosix } from '@/platform/files/paths';
 import { findStore } from '../checkpoints/store';
 import { doubtClaims, startWatch, watchesOf } from '../checkpoints/watches';
 import { doubtBystanders } from './call-doubts';
 import { beginClientCall, endClientCall, findClientCall, hasFailed } from './client-calls';
-import type { ToolOutcome, ToolUse } from './events';
 import { holds, openSession, sessionsOf, type Speaker } from './open';
 import { lastTurn, now, type SessionRow, type TurnRow } from './rows';
 import { pathsIn, settleWatches, watchCall } from './tool-watch';

@@ -1,17 +1,18 @@
 import { type Stats, statSync } from 'node:fs';
+import type { Transcript, TurnDetails } from '@shared/session-events';
 import { NO_HEAD, readHead } from '@/platform/git/head';
 import { statement } from '../calls/database';
 import { checkpoint } from '../checkpoints/checkpoint';
 import { startWatch } from '../checkpoints/watches';
 import { doubtBystanders, doubtCutOff } from './call-doubts';
 import { abandonClientCall, clientCallsOf, fillOutcomes } from './client-calls';
-import type { Transcript, TurnDetails } from './events';
 import { keptLine, keptPlan, keptText } from './kept-text';
 import { isStillRecorded } from './open';
 import { lastTurn, now, type SessionRow, type TurnRow, updateSession, updateTurn } from './rows';
 import { noteGap, settleWatches, storeFor } from './tool-watch';
 
 const TITLE_LENGTH = 100;
+const LATE_LINES_MS = 60_000;
 
 const transcriptOf = ({ transcript }: SessionRow) => (transcript ? (JSON.parse(transcript) as Transcript) : undefined);
 
@@ -34,7 +35,7 @@ export async function catchUp(session: SessionRow, turn: TurnRow): Promise<strin
   const transcript = transcriptOf(session);
   if (!transcript) return undefined;
   updateSession(session, { transcript_size: transcriptSize(session) });
-  const details = (await import('./transcripts')).readTurn(transcript, turn.transcript_offset);
+  const details = (await import('../transcripts')).readTurn(transcript, turn.transcript_offset);
   // Once the turn is over, the end of the transcript may be a later one, perhaps one that was not to be recorded.
   if (turn.ended_at && details.request && keptText(details.request) !== turn.request) return undefined;
   noteProgress(turn, details);
@@ -50,10 +51,16 @@ export function hasTranscriptGrown(session: SessionRow): boolean {
   return transcriptSize(session) !== (session.transcript_size ?? 0);
 }
 
-/** Some clients write the end of a turn to the transcript only after its hook has run. */
+/** Some clients write a turn's last words, or its error, only after the hook that ends it. */
 export async function catchUpLate(session: SessionRow, turn: TurnRow): Promise<void> {
-  const isRead = session.state === 'ended' || session.transcript_size === null || !hasTranscriptGrown(session);
-  if (!isRead && (await isStillRecorded(session))) await catchUp(session, turn);
+  if (session.transcript_size === null) return;
+  const lateUntil = Date.parse(turn.ended_at ?? '') + LATE_LINES_MS;
+  const failure = hasTranscriptGrown(session) && (await isStillRecorded(session)) && (await catchUp(session, turn));
+  if (failure && turn.failure) {
+    updateTurn(turn, { failure: keptLine(failure) });
+    if (session.state === 'interrupted') updateSession(session, { reason: turn.failure });
+  }
+  if (Date.now() > lateUntil) updateSession(session, { transcript_size: null });
 }
 
 /** From now on, what changes outside any tool is noted as possibly this turn's. */
@@ -129,5 +136,5 @@ export function leaveTurn(session: SessionRow): void {
     noteGap(turn, 'The record was paused or switched off during this turn.');
     updateTurn(turn, { ended_at: now() });
   }
-  if (session.state !== 'ended') updateSession(session, { state: 'ended', reason: null });
+  if (session.state !== 'ended') updateSession(session, { state: 'ended', reason: null, transcript_size: null });
 }

@@ -1,7 +1,7 @@
 import type { LiveSession } from '@shared/contract/sessions';
 import { selectSessions } from '@/history/sessions/rows';
 import { sweepSessions } from '@/history/sessions/sweep';
-import { INTERRUPTED } from '@/history/sessions/transcripts/turn';
+import { INTERRUPTED } from '@/history/transcripts/turn';
 import { clientName } from './client-name';
 
 /** Longer than any session stays quiet before it counts as interrupted. */

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { systemCodeOf } from '@shared/errors';
@@ -35,7 +35,7 @@ function linuxAncestors(): Ancestor[] {
 }
 
 function macAncestors(): Ancestor[] {
-  const listing = execFileSync('/bin/ps', ['-axo', 'pid=,ppid=,comm='], { encoding: 'utf8' });
+  const listing = spawnSync('/bin/ps', ['-axo', 'pid=,ppid=,comm='], { encoding: 'utf8' }).stdout ?? '';
   const rows = new Map([...listing.matchAll(/^ *(\d+) +(\d+) (.*)$/gm)].map((row) => [row[1], row]));
   const found: Ancestor[] = [];
   for (let row = rows.get(String(process.ppid)); row && row[1] !== row[2]; row = rows.get(row[2])) {

@@ -10,7 +10,7 @@ import { findTool } from './find-tool';
 import { intentOf, withSecretsMasked } from './masked-answers';
 import { NO_PROGRESS, type Progress } from './progress';
 import type { Workspace } from './session';
-import { checkpointed, turnOf } from './session-link';
+import { checkpointed, turnFinder } from './session-link';
 import type { Caller, Intent, Tool, ToolContext, ToolResult } from './tool';
 import { parseArguments } from './tool-arguments';
 import { isSwitchedOffAnywhere, switchedOff } from './tool-switches';
@@ -61,7 +61,7 @@ async function dispatch(route: Route, tool: Tool, rawArguments: unknown): Promis
     root: undefined,
     tool: tool.name,
     rawArguments: recordable(tool, rawArguments),
-    findTurn: (root) => turnOf(session, root),
+    findTurn: turnFinder(session),
   });
   // A call that is passed on has the row of the tool that takes it.
   const delegates = tool.effect === 'delegate';

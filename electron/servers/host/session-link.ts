@@ -2,6 +2,7 @@ import { PANEL_CLIENT } from '@shared/agent-names';
 import { messageOf } from '@shared/errors';
 import type { RunningCall } from '@/history/calls/running-call';
 import { type Connection, endConnection, turnOfConnection, watchOwnCall } from '@/history/sessions/connection';
+import { ancestorPrograms } from '@/platform/processes/lineage';
 import { perCaller } from './per-caller';
 import type { Session } from './session';
 
@@ -11,16 +12,20 @@ const report = (error: unknown): undefined =>
 
 /** Undefined for the panel's console, where the caller is a person. */
 export function connectionOf({ id, client, inputEnded }: Session): Connection | undefined {
-  return client.name() === PANEL_CLIENT ? undefined : { id, client: client.name(), isChild: inputEnded !== undefined };
+  const name = client.name();
+  return name === PANEL_CLIENT ? undefined : { id, client: name, ancestors: inputEnded && ancestorPrograms() };
 }
 
-export function turnOf(session: Session, root: string): number | undefined {
+/** The connection is looked at now: by the time that the call's row is written, its client may have been killed. */
+export function turnFinder(session: Session): (root: string) => number | undefined {
   const connection = connectionOf(session);
-  try {
-    return connection && turnOfConnection(connection, root);
-  } catch (error) {
-    return report(error);
-  }
+  return (root) => {
+    try {
+      return connection && turnOfConnection(connection, root);
+    } catch (error) {
+      return report(error);
+    }
+  };
 }
 
 const endWithConnection = perCaller(

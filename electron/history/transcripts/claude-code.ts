@@ -1,4 +1,4 @@
-import type { ToolOutcome } from '../events';
+import type { ToolOutcome } from '@shared/session-events';
 import { type Fields, fieldsOf, inTag, itemsOf, stringOf, textsOf } from './fields';
 import { exited, INTERRUPTED, type Turn } from './turn';
 

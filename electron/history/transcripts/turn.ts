@@ -1,5 +1,5 @@
+import type { ToolOutcome, TurnDetails } from '@shared/session-events';
 import type { PlanStep } from '@shared/sessions';
-import type { ToolOutcome, TurnDetails } from '../events';
 import { itemsOf, stringOf } from './fields';
 
 export const INTERRUPTED = 'Interrupted by the user';

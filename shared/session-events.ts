@@ -1,4 +1,4 @@
-import type { PlanStep } from '@shared/sessions';
+import type { PlanStep } from './sessions';
 
 // What a client tells of a session, in no client's words. Texts are as they came; the record masks them.
 

@@ -1,4 +1,4 @@
-import type { Transcript, TurnDetails } from '../events';
+import type { Transcript, TurnDetails } from '@shared/session-events';
 import { readClaudeCode } from './claude-code';
 import { readCodex } from './codex';
 import { readCopilot } from './copilot';

@@ -1,4 +1,4 @@
-import type { ToolOutcome } from '../events';
+import type { ToolOutcome } from '@shared/session-events';
 import { type Fields, fieldsOf, itemsOf, stringOf, textsOf } from './fields';
 import { exited, INTERRUPTED, REMINDER_OPENING, type Turn } from './turn';
 
