@@ -10,7 +10,7 @@ import { CONTINUED_VARIABLE } from '@/clients/common/launch';
 import { TERMINAL_CLIENTS, type TerminalClient, terminalLaunch } from '@/clients/terminal-clients';
 import { childEnvironment } from '@/platform/processes/children';
 import { findProgram } from '@/servers/coder/commands/programs';
-import { continuation } from '@/servers/memory/continuation';
+import { continuation } from '@/servers/memory/recorded/continuation';
 import { print, printable } from '../terminal/output';
 
 interface ContinueOptions {

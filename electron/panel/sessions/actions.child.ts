@@ -61,7 +61,7 @@ export const sessionActions = {
     return changedIn(await (await rewinding()).rewindAsUser(request, shown, 'panel')).length;
   },
   async 'sessions.continue'({ id }) {
-    const { continuation } = await import('@/servers/memory/continuation');
+    const { continuation } = await import('@/servers/memory/recorded/continuation');
     const { TERMINAL_CLIENTS } = await import('@/clients/terminal-clients');
     const { session, prompt } = await continuation(id, requireSession(id).root);
     const clients = CLIENTS.map(({ id: client, name }) => ({

@@ -4,8 +4,8 @@ import { placeOf } from '@/history/sessions/place';
 import { listSessions, summaryOf } from '@/history/sessions/queries';
 import { requireSession } from '@/history/sessions/rows';
 import { sweepSessions } from '@/history/sessions/sweep';
-import { accountOf } from './recorded/account';
-import { accountsText } from './recorded/account-text';
+import { accountOf } from './account';
+import { accountsText } from './account-text';
 
 /** A command line on Windows holds 8,191 characters. */
 const MAX_ACCOUNT_LENGTH = 6000;
