@@ -31,3 +31,7 @@ export const useParams = (): Params => useNavigation(({ params }) => params);
 export function setParams(changes: Params): void {
   useNavigation.setState(({ params }) => ({ params: { ...params, ...changes } }));
 }
+
+export function showSession(session: string, turn?: number): void {
+  navigate({ screen: 'sessions', params: { session, turn: turn?.toString() }, guiding: false });
+}

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import type { WorkspaceView } from '@shared/contract/workspaces';
-import { navigate } from '../data/navigation';
+import { navigate, showSession } from '../data/navigation';
 import { useQuery } from '../data/use-query';
 import { SessionLine } from '../sessions/session-line';
-import { showSession } from '../sessions/show-session';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { Section } from '../ui/section';

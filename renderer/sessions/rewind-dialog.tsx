@@ -5,6 +5,7 @@ import type { ErrorInfo } from '@shared/errors';
 import { plural } from '@shared/plural';
 import { changesFile } from '@shared/sessions';
 import { refresh, request } from '../data/bridge';
+import { useParams } from '../data/navigation';
 import { useAction } from '../data/use-action';
 import { useQuery } from '../data/use-query';
 import { Button } from '../ui/button';
@@ -23,8 +24,9 @@ interface Wish {
 }
 
 interface Choices {
-  doubtful: boolean;
-  overwrite: boolean;
+  /** Once set, its box stays while the next preview loads. */
+  doubtful?: boolean;
+  overwrite?: boolean;
   /** The files that the person has ticked or unticked. */
   ticks: Map<string, boolean>;
 }
@@ -123,13 +125,13 @@ function Preview({ wish, choices: { doubtful, overwrite, ticks }, onChoose, onPr
       </ErrorNotice>
       <div className="row wrap rewind-footer">
         <div className="stack tight">
-          {(doubtful || hasDoubt) && (
-            <Option checked={doubtful} onChange={(isOn) => onChoose({ doubtful: isOn })}>
+          {(doubtful !== undefined || hasDoubt) && (
+            <Option checked={doubtful ?? false} onChange={(isOn) => onChoose({ doubtful: isOn })}>
               Also take back changes that are in doubt
             </Option>
           )}
-          {(overwrite || hasConflict) && (
-            <Option checked={overwrite} onChange={(isOn) => onChoose({ overwrite: isOn })}>
+          {(overwrite !== undefined || hasConflict) && (
+            <Option checked={overwrite ?? false} onChange={(isOn) => onChoose({ overwrite: isOn })}>
               Overwrite later work in files that conflict
             </Option>
           )}
@@ -160,7 +162,7 @@ function stayWhileBusy(event: SyntheticEvent): void {
 
 function Dialog({ wish }: { wish: Wish }): ReactNode {
   const titleId = useId();
-  const [choices, setChoices] = useState<Choices>({ doubtful: false, overwrite: false, ticks: new Map() });
+  const [choices, setChoices] = useState<Choices>({ ticks: new Map() });
   const [attempt, setAttempt] = useState(0);
   const title = wish.undo
     ? 'Undo the latest rewind?'
@@ -198,6 +200,8 @@ function Dialog({ wish }: { wish: Wish }): ReactNode {
 /** Shows once `askToRewind` is called. */
 export function RewindDialog(): ReactNode {
   const { wish } = useWish();
-  useEffect(() => close, []);
+  const { session } = useParams();
+  // A notification can open another session behind it.
+  useEffect(() => close, [session]);
   return wish && <Dialog wish={wish} />;
 }

@@ -2,8 +2,7 @@ import { create } from 'zustand';
 import { NUMBERED_SCREENS, type PageCommand, SCREEN_IDS } from '@shared/screens';
 import { attempt } from '../data/attempt';
 import { isDesktop } from '../data/bridge';
-import { navigate } from '../data/navigation';
-import { showSession } from '../sessions/show-session';
+import { navigate, showSession } from '../data/navigation';
 import { pickWorkspace } from '../workspaces/add-workspace';
 
 export const usePalette = create(() => ({ open: false }));
