@@ -298,6 +298,10 @@ test('a hook says nothing and exits with 0 when the checkpoints are lost or git 
   await agent.ask('One');
   await agent.write('a.txt', 'b');
   rmSync(join(box.data, 'checkpoints'), { recursive: true });
+  expect((await rewind(id)).error).toMatchObject({
+    code: 'no_checkpoints',
+    message: expect.stringContaining('deleted'),
+  });
   await agent.ask('Two');
   await agent.write('a.txt', 'c');
   const path = box.env.PATH;

@@ -65,14 +65,16 @@ async function createStore(root: string, scope: string): Promise<void> {
   }
 }
 
-/** Creates it if there is none, or if its folder has been deleted. */
-export async function openStore(root: string, scope: string): Promise<Store> {
+/** Forgets one whose folder has been deleted. */
+export function existingStore(root: string): Store | undefined {
   const store = findStore(root);
-  if (store && existsSync(join(folderOf(store), 'HEAD'))) {
-    if (store.scope !== scope) statement('UPDATE stores SET scope = ? WHERE id = ?').run(scope, store.id);
-    return { ...store, scope };
-  }
-  if (store) deleteStore(store, 'Its checkpoints were deleted from the data folder.');
-  await createStore(root, scope);
-  return findStore(root) as Store;
+  if (!store || existsSync(join(folderOf(store), 'HEAD'))) return store;
+  return void deleteStore(store, 'Its checkpoints were deleted from the data folder.');
+}
+
+export async function openStore(root: string, scope: string): Promise<Store> {
+  const store = existingStore(root);
+  if (!store) return createStore(root, scope).then(() => findStore(root) as Store);
+  if (store.scope !== scope) statement('UPDATE stores SET scope = ? WHERE id = ?').run(scope, store.id);
+  return { ...store, scope };
 }

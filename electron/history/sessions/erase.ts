@@ -5,8 +5,9 @@ import { overwriteRemains } from '@/platform/storage/remains';
 import { activityDatabase, statement, writing } from '../calls/database';
 import { forgetChange } from '../changes/journal';
 import { packStore } from '../checkpoints/pack';
+import { changesOf } from '../checkpoints/session-changes';
 import { snapshot } from '../checkpoints/snapshot';
-import { allStores, deleteStore, folderOf, keeperLock } from '../checkpoints/store';
+import { allStores, deleteStore, existingStore, folderOf, keeperLock } from '../checkpoints/store';
 import { selectSessions, type SessionRow } from './rows';
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -38,8 +39,6 @@ async function clearStores(roots: Set<string>): Promise<void> {
         deleteStore(store, 'Its checkpoints were erased.');
         return true;
       }
-      // The last known state of a file may be one that only that session had.
-      if (existsSync(store.root) && !store.problem) await snapshot(store);
       await packStore(store, { isThorough: true });
       return false;
     });
@@ -53,6 +52,9 @@ export async function eraseSessions(sessions: SessionRow[]): Promise<string[]> {
   const database = activityDatabase();
   database.pragma('secure_delete = ON');
   for (const session of sessions) {
+    // The last known state of a file may be one that only this session had.
+    const store = existsSync(session.root) ? existingStore(session.root) : undefined;
+    if (store) await snapshot(store, { paths: [...new Set(changesOf(session.id).map(({ path }) => path))] });
     const journalled = `SELECT change_id FROM calls WHERE change_id IS NOT NULL AND turn_id IN (${TURNS})
       UNION SELECT change_id FROM rewinds WHERE session_id = ?`;
     statement<number>(journalled).pluck().all(session.id, session.id).forEach(forgetChange);

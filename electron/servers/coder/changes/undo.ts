@@ -1,6 +1,7 @@
 import { DeckhandError } from '@shared/errors';
 import { maskSecrets } from '@shared/mask-secrets';
 import { type Change, requireChange, stepsOf } from '@/history/changes/journal';
+import { disown } from '@/history/checkpoints/disown';
 import { commitPlan, type Plan } from './commit';
 import { describeSteps } from './diff';
 import { changedPaths, firstStale, pathsOf, reverse } from './steps';
@@ -37,5 +38,7 @@ export function describeChange(id: number): Change & { paths: string[]; diff: st
 export async function undoChange(id: number): Promise<number | undefined> {
   const { root } = requireChange(id);
   const plan = (): Plan => planUndo(id, root);
-  return (await commitPlan({ root, client: 'panel', tool: 'undo_edit', undoes: id }, plan(), plan)).changeId;
+  const { steps, changeId } = await commitPlan({ root, client: 'panel', tool: 'undo_edit', undoes: id }, plan(), plan);
+  await disown(root, changedPaths(steps));
+  return changeId;
 }

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { DeckhandError } from '@shared/errors';
 import { rewindText } from '@shared/rewind-text';
 import { changesFile, type RewindPreview } from '@shared/sessions';
+import { isPaused } from '@/history/handoffs/pause';
 import { requireSession } from '@/history/sessions/rows';
 import { confineEntry } from '@/platform/files/confine';
 import { isInside, relativePosix } from '@/platform/files/paths';
@@ -47,6 +48,13 @@ export const rewindSession = defineTool({
         'unknown_session',
         `Session ${session.id} worked in another folder.`,
         'Choose one of this workspace.',
+      );
+    }
+    if (isPaused(session.root, session.repository)) {
+      throw new DeckhandError(
+        'project_paused',
+        'The user has paused the record of this project.',
+        'Ask them to rewind it themselves.',
       );
     }
     const named = paths?.map((path) => confineEntry(root, path)) ?? (root === session.root ? undefined : [root]);

@@ -3,8 +3,10 @@ import { DeckhandError } from '@shared/errors';
 import { changesFile, type RewindFile, type RewindPreview, type RewindRequest } from '@shared/sessions';
 import { recordActivity } from '@/history/calls/activity';
 import type { ChangeOrigin, Step } from '@/history/changes/step';
+import { disown } from '@/history/checkpoints/disown';
 import { snapshot } from '@/history/checkpoints/snapshot';
-import { findStore, type Store } from '@/history/checkpoints/store';
+import { existingStore, type Store } from '@/history/checkpoints/store';
+import { watchesOf } from '@/history/checkpoints/watches';
 import { noteRewind } from '@/history/sessions/rewinds';
 import { requireSession, requireTurn, type SessionRow, turnsOf } from '@/history/sessions/rows';
 import { sweepSessions } from '@/history/sessions/sweep';
@@ -33,11 +35,11 @@ interface Plan {
 }
 
 function requireStore(session: SessionRow): Store {
-  const store = findStore(realFolder(session.root));
+  const store = existingStore(realFolder(session.root));
   if (store) return store;
   throw new DeckhandError(
     'no_checkpoints',
-    `Session ${session.id} has no checkpoints. ${turnsOf(session)[0]?.gap ?? ''}`.trim(),
+    `Session ${session.id} has no checkpoints. ${turnsOf(session).find(({ gap }) => gap)?.gap ?? ''}`.trim(),
     `They are taken in added workspaces: run \`deckhand workspace add "${session.root}"\` for later sessions.`,
   );
 }
@@ -91,8 +93,8 @@ async function present(planned: Plan, request: RewindRequest, maxDiffLength: num
 export async function catchUpWith(sessionId: string): Promise<void> {
   const { root } = requireSession(sessionId);
   await sweepSessions({ root });
-  const store = findStore(root);
-  if (store?.looked_ms && !store.problem && existsSync(root)) await snapshot(store);
+  const store = existingStore(root);
+  if (store?.looked_ms && !store.problem && watchesOf(store).length > 0 && existsSync(root)) await snapshot(store);
 }
 
 /** It changes no file of the workspace. */
@@ -131,8 +133,7 @@ export async function applyRewind(
     const paths = changedPaths(steps);
     const takenBack = decisions.flatMap(({ changes }) => changes);
     if (!undoes) noteRewind(session, { fromTurn: request.turn ?? 1, fileCount: paths.length, changeId, takenBack });
-    // Or a session that is at work here would have made these changes.
-    await snapshot(requireStore(session), { paths, isUnclaimed: true });
+    await disown(session.root, paths);
   }
   return { ...(await present(done, request, 0)), change_id: changeId };
 }

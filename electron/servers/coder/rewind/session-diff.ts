@@ -1,5 +1,5 @@
 import type { SessionDiff } from '@shared/sessions';
-import { findStore } from '@/history/checkpoints/store';
+import { existingStore } from '@/history/checkpoints/store';
 import { changedFiles, namedFiles } from '@/history/sessions/files';
 import { tracedChanges } from '@/history/sessions/rewinds';
 import { requireSession, requireTurn, turnsOf } from '@/history/sessions/rows';
@@ -22,6 +22,7 @@ export async function sessionDiff(
 ): Promise<SessionDiff> {
   const session = requireSession(id);
   requireTurn(session, turn);
+  const store = existingStore(session.root);
   const isWanted = (number: number): boolean => number === (turn ?? number);
   const changes = tracedChanges(session).filter((change) => isWanted(change.turn));
   const named = namedFiles(session, { turn }).map((file) => ({ ...file, runs: [] }));
@@ -30,7 +31,6 @@ export async function sessionDiff(
     [...(each ? changes.map((change) => [change]) : [changes]).flatMap(changedFiles), ...named],
     files,
   );
-  const store = findStore(session.root);
   const editsOf =
     store &&
     (await editReader(
