@@ -166,9 +166,13 @@ test('a working session is announced with its files, one that went quiet is inte
 });
 
 test("the reminder comes on a session's first editing turn, then at most every 30 minutes", async () => {
-  const { box, agent } = await workspace({ 'a.txt': 'a' });
+  const { box, root, agent } = await workspace({ 'a.txt': 'a' });
   await agent.start();
+  await agent.ask('Save as you go');
+  await agent.write('a.txt', 'saved');
+  await box.run(['handoff', 'save', '-a', 'claude', '-s', 'The file is changed and saved'], { cwd: root });
   async function editingTurn() {
+    await agent.ask('Go on');
     await agent.write('a.txt', String(Math.random()));
     return (await agent.stop())?.decision;
   }

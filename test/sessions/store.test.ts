@@ -3,6 +3,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { buildFolderCache, hasFolderCache } from '@/history/checkpoints/folder-cache';
 import { keepStore } from '@/history/checkpoints/keep';
 import { unindexedPaths } from '@/history/checkpoints/known-files';
 import { Observer } from '@/history/checkpoints/observe';
@@ -33,33 +34,42 @@ async function session(files: Record<string, string | Buffer>) {
   return { root, id, turn, rewind: (turn?: number) => rewindAsUser({ session: id, turn }, undefined, 'cli') };
 }
 
-test('once the keeper has indexed and packed, each kind of change is still seen, also with a damaged index', async () => {
-  const { root, turn, rewind } = await session({
-    'a.txt': 'aaa',
-    'mode.txt': 'm',
-    'folder/gone.txt': 'g',
-    'moved/m.txt': 'm',
-  });
-  git(writeFiles(join(root, 'nested'), { 'n.txt': 'n' }), 'init');
-  const before = treeOf(root);
-  await turn(() => {});
-  await keepStore(root);
-  const store = findStore(root)!;
-  expect([unindexedPaths(store), objectsOf(store).hashes()]).toEqual([[], []]);
-  git(folderOf(store), 'fsck', '--strict');
+test.for(['without', 'with'])(
+  'once the keeper has indexed and packed, %s the cache of folders, each kind of change is seen, also with a damaged index',
+  async (cache) => {
+    const { root, id, turn, rewind } = await session({
+      'a.txt': 'aaa',
+      'mode.txt': 'm',
+      'folder/gone.txt': 'g',
+      'moved/m.txt': 'm',
+    });
+    git(writeFiles(join(root, 'nested'), { 'n.txt': 'n' }), 'init');
+    const before = treeOf(root);
+    await turn(() => {});
+    await keepStore(root);
+    const store = findStore(root)!;
+    expect([unindexedPaths(store), objectsOf(store).hashes()]).toEqual([[], []]);
+    git(folderOf(store), 'fsck', '--strict');
+    if (cache === 'with') await buildFolderCache(store, 1);
+    expect(hasFolderCache(store)).toBe(cache === 'with');
+    writeFiles(root, { '.git/info/exclude': '*.own' });
+    await turn(() => writeFiles(root, { 'moved/x.own': '', 'node_modules/x': '' }));
+    expect(sessionDetail(id).file_count).toBe(0);
+    for (const path of ['moved/x.own', 'node_modules']) rmSync(join(root, path), { recursive: true });
 
-  const script =
-    'cp -p a.txt t; printf bbb > a.txt; touch -r t a.txt; rm -r t folder; chmod 600 mode.txt; mv moved there; echo x > nested/new';
-  await turn(() => execFileSync('sh', ['-c', script], { cwd: root }));
-  await rewind();
-  expect(treeOf(root)).toEqual(before);
+    const script =
+      'cp -p a.txt t; printf bbb > a.txt; touch -r t a.txt; rm -r t folder; chmod 600 mode.txt; mv moved there; echo x > nested/new';
+    await turn(() => execFileSync('sh', ['-c', script], { cwd: root }));
+    await rewind();
+    expect(treeOf(root)).toEqual(before);
 
-  writeFileSync(join(folderOf(store), 'index'), 'what a power cut left');
-  await keepStore(root);
-  await turn(() => rmSync(join(root, 'nested/n.txt')));
-  await rewind();
-  expect(treeOf(root)).toEqual(before);
-});
+    writeFileSync(join(folderOf(store), 'index'), 'what a power cut left');
+    await keepStore(root);
+    await turn(() => rmSync(join(root, 'nested/n.txt')));
+    await rewind();
+    expect(treeOf(root)).toEqual(before);
+  },
+);
 
 test('what a command changes before a long first checkpoint has reached it is taken from the repository, if that is exact', async () => {
   const { root, id, turn, rewind } = await session({ 'a.txt': 'one\n', 'gone.txt': 'two\n', 'dirty.txt': 'old\n' });

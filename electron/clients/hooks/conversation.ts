@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemCodeOf } from '@shared/errors';
-import { dataPath } from '@/platform/files/paths';
+import { dataPath, ensurePrivateParent } from '@/platform/files/paths';
 import { rootId } from '@/platform/project-files/project-roots';
 
 const REMIND_EVERY_MS = 30 * 60 * 1000;
@@ -49,7 +49,10 @@ export function wasRemindedLately(id: string): boolean {
   return Math.abs(Date.now() - remindedAt) < REMIND_EVERY_MS;
 }
 
-export const noteReminder = (id: string): void => writeFileSync(reminderMark(id), '');
+export function noteReminder(id: string): void {
+  ensurePrivateParent(reminderMark(id));
+  writeFileSync(reminderMark(id), '');
+}
 
 export function forgetOldConversations(): void {
   for (const name of readdirSync(dataPath('hooks'))) {

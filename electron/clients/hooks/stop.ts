@@ -1,4 +1,4 @@
-import { noteReminder, wasRemindedLately } from './conversation';
+import { forgetOldConversations, noteReminder, wasRemindedLately } from './conversation';
 import type { HookCall } from './hook-call';
 import { reminderFor } from './reminder';
 
@@ -8,5 +8,6 @@ export async function stop(call: HookCall): Promise<string | undefined> {
   const roots = await (await import('./unsaved')).unsavedRoots(call);
   if (roots.length === 0) return undefined;
   noteReminder(call.conversation);
+  forgetOldConversations();
   return reminderFor(roots);
 }

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { statement, writing } from '../calls/database';
+import { buildFolderCache, dropFolderCache } from './folder-cache';
 import { knownFile, unindexedPaths } from './known-files';
 import { Observer, stampOf } from './observe';
 import { runGit } from './run-git';
@@ -24,6 +25,7 @@ export async function reindex(store: Store): Promise<void> {
     if (input)
       await runGit(folderOf(store), ['update-index', ...options, '-z', '--stdin'], { workTree: store.root, input });
   }
+  dropFolderCache(store);
   // Only a keeper writes the index, so a lock that is there now is a dead one's.
   rmSync(join(folderOf(store), 'index.lock'), { force: true });
   await update(
@@ -44,10 +46,12 @@ export async function reindex(store: Store): Promise<void> {
       }
     });
   }
+  await buildFolderCache(store);
 }
 
 /** For an index that git cannot read. */
 export function discardIndex(store: Store): void {
   statement('UPDATE known_files SET is_indexed = 0 WHERE store_id = ?').run(store.id);
+  dropFolderCache(store);
   rmSync(join(folderOf(store), 'index'), { force: true });
 }

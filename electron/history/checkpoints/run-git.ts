@@ -17,12 +17,16 @@ const SETTINGS = [
   'core.longpaths=true',
 ].flatMap((setting) => ['-c', setting]);
 
+export const INIT = ['init', '--bare', '--template=', '--object-format=sha256'];
+
 export interface GitOptions {
   workTree?: string;
   /** Another index than the store's. One that does not exist is empty. */
   index?: string;
   input?: string;
   signal?: AbortSignal | undefined;
+  /** Lets a query write what it has learnt into the index. */
+  updatesIndex?: boolean;
   /** The highest exit code that is an answer. */
   maxCode?: number;
 }
@@ -31,7 +35,7 @@ export interface GitOptions {
 export function runGit(
   folder: string,
   args: string[],
-  { workTree, index, input, signal, maxCode = 0 }: GitOptions = {},
+  { workTree, index, input, signal, updatesIndex, maxCode = 0 }: GitOptions = {},
 ): Promise<{ code: number; output: Buffer }> {
   const env = {
     ...gitEnvironment(childEnvironment()),
@@ -39,9 +43,10 @@ export function runGit(
     GIT_WORK_TREE: workTree,
     GIT_INDEX_FILE: index,
     GIT_LITERAL_PATHSPECS: '1',
+    GIT_OPTIONAL_LOCKS: updatesIndex ? '1' : '0',
     LC_ALL: 'C',
   };
-  const child = spawn('git', ['-C', workTree ?? folder, '--no-optional-locks', ...SETTINGS, ...args], {
+  const child = spawn('git', ['-C', workTree ?? folder, ...SETTINGS, ...args], {
     // Windows looks for the program in the working directory first, and ours is often the repository.
     cwd: dirname(process.execPath),
     env,

@@ -1,14 +1,14 @@
-import { existsSync, readFileSync, readSync } from 'node:fs';
+import { existsSync, readSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { groupBy } from '@shared/groups';
-import { realDataFolder } from '@/platform/files/confine';
 import { withOpenFile } from '@/platform/files/open-file';
-import { ancestors, isInside, relativePosix } from '@/platform/files/paths';
-import { settingsIn } from '@/platform/git/config-file';
+import { ancestors, relativePosix } from '@/platform/files/paths';
 import { findGitDirectory } from '@/platform/git/git-folder';
 import { queryGit } from '@/platform/git/read-only-git';
 import { isOtherWorktree, otherWorktreeHolding } from '@/platform/project-files/other-worktrees';
-import { GENERATED_FOLDERS, literalRule } from '@/platform/project-files/rules';
+import { GENERATED_FOLDERS } from '@/platform/project-files/rules';
+import { hasFolderCache, listByFolderCache } from './folder-cache';
+import { ignoreRulesOf } from './ignore-rules';
 import { type GitOptions, listWithGit } from './run-git';
 import { folderOf, type Store } from './store';
 
@@ -16,6 +16,7 @@ import { folderOf, type Store } from './store';
 const MAX_NAMED_PATHS = 50;
 
 const LIST_OTHERS = ['ls-files', '-z', '--others', '--exclude-standard'];
+const LIST_CHANGED = ['diff-files', '--name-only', '-z', '--no-renames', '--no-ext-diff'];
 
 const scopeOf = (store: Store): string[] => JSON.parse(store.scope) as string[];
 
@@ -24,45 +25,45 @@ export const isInScope = (store: Store, path: string): boolean =>
 
 /** The command that lists what no index has and no rule ignores, by the rules of the checkout at `top`. */
 function listing(top: string): string[] {
-  const gitDirectory = findGitDirectory(top)?.gitDirectory;
-  const [exclude, config] = ['info/exclude', 'config'].map((name) => {
-    return gitDirectory && existsSync(join(gitDirectory, name)) ? join(gitDirectory, name) : undefined;
-  });
-  const namesIgnoreFile = config && /excludesfile/i.test(readFileSync(config, 'latin1'));
-  const settings = namesIgnoreFile ? settingsIn(config, '^core\\.excludesfile$') : [];
-  const data = isInside(top, realDataFolder()) ? [literalRule(relativePosix(top, realDataFolder()))] : [];
+  const { settings, file, patterns } = ignoreRulesOf(top);
   return [
-    ...settings.flatMap(({ key, value }) => ['-c', `${key}=${value}`]),
+    ...settings,
     ...LIST_OTHERS,
-    ...(exclude ? [`--exclude-from=${exclude}`] : []),
-    ...[...GENERATED_FOLDERS, ...data].map((folder) => `--exclude=${folder}/`),
+    ...(file ? [`--exclude-from=${file}`] : []),
+    ...patterns.map((each) => `--exclude=${each}`),
   ];
 }
 
 const withNoIndex = (store: Store): GitOptions => ({ index: join(folderOf(store), 'no-index') });
 
+const listOthers = (store: Store, top: string, paths: string[], options: GitOptions): Promise<string[]> =>
+  listWithGit(folderOf(store), [...listing(top), '--', ...paths], { ...options, workTree: top });
+
 /** Git names a nested repository by its folder alone until the index has a file of it, so that is listed apart. */
-async function listOthers(store: Store, top: string, paths: string[], options: GitOptions): Promise<string[]> {
-  const listed = await listWithGit(folderOf(store), [...listing(top), '--', ...paths], { ...options, workTree: top });
+async function withNested(
+  store: Store,
+  top: string,
+  listed: string[],
+  signal: AbortSignal | undefined,
+): Promise<string[]> {
   const files = listed.filter((path) => !path.endsWith('/'));
   for (const nested of listed.filter((path) => path.endsWith('/'))) {
     const folder = join(top, nested, '.');
     if (isOtherWorktree(store.root, folder)) continue;
-    const inner = await listOthers(store, folder, [], { ...options, ...withNoIndex(store) });
-    for (const path of inner) files.push(nested + path);
+    const inner = await listOthers(store, folder, [], { signal, ...withNoIndex(store) });
+    for (const path of await withNested(store, folder, inner, signal)) files.push(nested + path);
   }
   return files;
 }
 
 /** The files that are new to the store's index, or that differ from it in size, time or mode. No content is read. */
 export async function touchedFiles(store: Store, signal: AbortSignal | undefined): Promise<string[]> {
-  // Its threads would only take the cores from the listing beside it.
-  const compare = ['-c', 'core.preloadIndex=false', 'diff-files', '--name-only', '-z', '--no-renames', '--no-ext-diff'];
-  const lists = await Promise.all([
-    listOthers(store, store.root, scopeOf(store), { signal }),
-    listWithGit(folderOf(store), compare, { workTree: store.root, signal }),
+  const { root } = store;
+  const [changed, others] = await Promise.all([
+    listWithGit(folderOf(store), LIST_CHANGED, { workTree: root, signal }),
+    hasFolderCache(store) ? listByFolderCache(store, { signal }) : listOthers(store, root, scopeOf(store), { signal }),
   ]);
-  return lists.flat();
+  return [...changed, ...(await withNested(store, root, others, signal))];
 }
 
 /** Those of `paths` that are there and that no rule ignores. `standIn` is a folder to look in instead of the root. */

@@ -5,7 +5,7 @@ import { constants } from 'node:zlib';
 import { dataPath } from '@/platform/files/paths';
 import { LooseObjects } from '@/platform/git/loose-objects';
 import { statement } from '../calls/database';
-import { runGit } from './run-git';
+import { INIT, runGit } from './run-git';
 
 /**
  * The checkpoints of one checkout. Contents are blobs in a bare repository of ours. Its index only lets git find
@@ -57,7 +57,7 @@ async function createStore(root: string, scope: string): Promise<void> {
   mkdirSync(join(folder, 'info'), { recursive: true, mode: 0o700 });
   try {
     writeFileSync(join(folder, 'info', 'attributes'), ATTRIBUTES);
-    await runGit(folder, ['init', '--bare', '--template=', '--object-format=sha256']);
+    await runGit(folder, INIT);
     statement('INSERT OR IGNORE INTO stores (root, name, scope) VALUES (?, ?, ?)').run(root, name, scope);
   } finally {
     // Another process may have been first.

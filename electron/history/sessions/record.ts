@@ -44,9 +44,10 @@ async function apply(session: SessionRow, event: SessionEvent): Promise<void> {
   if (event.kind === 'start') return start(session);
   if (turn?.ended_at) await catchUpLate(session, turn);
   if (event.kind === 'prompt') {
+    const askedMs = Date.now();
     await endTurn(session, {});
     setState(session, 'working');
-    await beginTurn(session, event.text);
+    await beginTurn(session, event.text, askedMs);
   } else if (event.kind === 'progress') {
     if (isInTurn) setState(session, 'working');
     if (isInTurn || (turn && !turn.last_words)) noteProgress(turn, event);

@@ -63,16 +63,19 @@ export async function catchUpLate(session: SessionRow, turn: TurnRow): Promise<v
   if (Date.now() > lateUntil) updateSession(session, { transcript_size: null });
 }
 
-/** From now on, what changes outside any tool is noted as possibly this turn's. */
-async function watchTurn(session: SessionRow, turn: TurnRow, { looksFirst }: { looksFirst: boolean }): Promise<void> {
+/**
+ * From now on, what changes outside any tool is noted as possibly this turn's. With `askedMs`, the time of its request,
+ * all files are looked at first, unless the end of the turn before has just done that.
+ */
+async function watchTurn(session: SessionRow, turn: TurnRow, askedMs?: number): Promise<void> {
   const store = await storeFor(session, turn);
   if (!store || !session.has_hooks) return;
   // A call takes a checkpoint of its own, so only a failure of that one leaves a gap.
-  const gap = looksFirst ? await checkpoint(store.root) : undefined;
-  startWatch(store, { turnId: turn.id, isExact: looksFirst && !gap });
+  const isExact = askedMs !== undefined && ((store.looked_ms ?? 0) >= askedMs || !(await checkpoint(store.root)));
+  startWatch(store, { turnId: turn.id, isExact });
 }
 
-export async function beginTurn(session: SessionRow, text: string | undefined): Promise<TurnRow> {
+export async function beginTurn(session: SessionRow, text: string | undefined, askedMs?: number): Promise<TurnRow> {
   const request = text?.trim() ? keptText(text) : null;
   const head = session.repository ? await readHead(session.root).catch(() => NO_HEAD) : NO_HEAD;
   const turn = statement<TurnRow>(
@@ -81,14 +84,14 @@ export async function beginTurn(session: SessionRow, text: string | undefined): 
      RETURNING *`,
   ).get({ ...head, id: session.id, request, at: now(), offset: transcriptSize(session) }) as TurnRow;
   if (!session.title && request) updateSession(session, { title: keptLine(request, TITLE_LENGTH) });
-  await watchTurn(session, turn, { looksFirst: text !== undefined });
+  await watchTurn(session, turn, askedMs);
   return turn;
 }
 
 /** Another hook, or a background task, has set the agent to work again with no new request. */
 export async function reopenTurn(session: SessionRow, turn: TurnRow): Promise<void> {
   updateTurn(turn, { ended_at: null, failure: null });
-  await watchTurn(session, turn, { looksFirst: false });
+  await watchTurn(session, turn);
 }
 
 export interface Ending {

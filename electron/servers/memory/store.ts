@@ -72,6 +72,13 @@ export function missedBy({ id, project_id, based_on }: Pick<Handoff, 'id' | 'pro
     .all({ id, project_id, based_on });
 }
 
+/** Whether an agent has saved a handoff in the checkout at `root` since `sinceMs`. */
+export function isHandedOffSince(projectId: number, root: string, sinceMs: number): boolean {
+  const query = `SELECT 1 FROM handoffs JOIN snapshots ON handoff_id = id
+    WHERE project_id = ? AND position >= ? AND root = ? AND fingerprint IS NOT NULL`;
+  return statement(query).get(projectId, sinceMs * POSITIONS_PER_MS, root) !== undefined;
+}
+
 /** Whether one of the latest handoffs was saved by an agent for exactly this working tree. */
 export function isTreeHandedOff(projectId: number, fingerprint: string): boolean {
   const recent = statement('SELECT fingerprint FROM handoffs WHERE project_id = ? ORDER BY position DESC LIMIT 100');
