@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readExactText, writeTextAtomically } from '@/platform/files/text-files';
 import { ignoreRulesOf } from './ignore-rules';
 import { type GitOptions, INIT, runGit } from './run-git';
-import { folderOf, type Store } from './store';
+import { folderOf, type Store, WHOLE } from './store';
 
 // Reading every folder is most of a look at a large checkout. Git can skip those whose time has not changed, but only in
 // `git status`, which would pass over a change of mode. So that has an index of its own, in which no file is compared.
@@ -18,7 +18,7 @@ const cacheOf = (store: Store): string => join(folderOf(store), 'folder-cache');
 
 /** A pathspec would switch the cache off. */
 export const hasFolderCache = (store: Store): boolean =>
-  store.scope === '["."]' && existsSync(join(cacheOf(store), 'index'));
+  store.scope === WHOLE && existsSync(join(cacheOf(store), 'index'));
 
 /** What the index lacks and no rule ignores. A nested repository ends in a slash. */
 export async function listByFolderCache(store: Store, options: GitOptions): Promise<string[]> {

@@ -8,7 +8,7 @@ import { inMebibytes, MAX_CHECKOUT_BYTES, MAX_FILE_BYTES, MAX_FILES } from './li
 import { logChanges, type Look } from './log-changes';
 import { inodeIn, type Observed, Observer, stampOf } from './observe';
 import { touchedFiles, trackedButIgnored, trackedCount, unignored } from './scan';
-import type { Store } from './store';
+import { type Store, WHOLE } from './store';
 import { clearWatches } from './watches';
 
 /** Keeps each turn short for the processes that wait to write. */
@@ -76,10 +76,13 @@ export async function snapshot(store: Store, options: SnapshotOptions = {}): Pro
   const { paths, deadline = Infinity, isUnclaimed = false } = options;
   const [startedMs, observer] = [Date.now(), new Observer(store)];
   const tracked = paths ? undefined : trackedCount(store);
+  const isHurried = deadline < Infinity;
+  if (isHurried && store.looked_ms === null && store.scope === WHOLE && (tracked ?? 0) > MAX_HURRIED_FILES)
+    return false;
   const candidates = await (paths
     ? namedCandidates(store, observer, paths)
     : allCandidates(store, tracked ?? 0, deadline));
-  if (deadline < Infinity && candidates.size > MAX_HURRIED_FILES) return false;
+  if (isHurried && candidates.size > MAX_HURRIED_FILES) return false;
 
   const pending = [...candidates]
     .map((path) => ({ path, known: knownFile(store, path), stats: observer.statsOf(path) }))

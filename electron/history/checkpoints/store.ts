@@ -28,6 +28,9 @@ export interface Store {
   problem_ms: number | null;
 }
 
+/** The scope of a store that covers all of its root. */
+export const WHOLE = JSON.stringify(['.']);
+
 /** These beat the checkout's `.gitattributes`, so that git compares bytes and runs no filter. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding\n';
 

@@ -1,4 +1,5 @@
 import { statement } from '../calls/database';
+import { WHOLE } from '../checkpoints/store';
 import { lastTurn, selectSessions } from './rows';
 
 const JUST_NOW_MS = 10_000;
@@ -8,7 +9,7 @@ const JUST_NOW_MS = 10_000;
  * Undefined unless checkpoints cover all of that turn.
  */
 export function lastChangeOfTurn(conversation: string, root: string): number | null | undefined {
-  const [session] = selectSessions('WHERE conversation = ? AND root = ? AND scope = ?', conversation, root, '["."]');
+  const [session] = selectSessions('WHERE conversation = ? AND root = ? AND scope = ?', conversation, root, WHOLE);
   const turn = session && lastTurn(session);
   if (!turn?.request || turn.gap || !(Date.parse(turn.ended_at ?? '') > Date.now() - JUST_NOW_MS)) return undefined;
   const isSettled = !statement('SELECT 1 FROM watches WHERE turn_id = ?').get(turn.id);

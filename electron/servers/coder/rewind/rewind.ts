@@ -14,6 +14,7 @@ import { realFolder } from '@/platform/project-files/project-roots';
 import { sha256 } from '@/platform/text/sha256';
 import { byPath } from '@/platform/text/strings';
 import { commitPlan } from '../changes/commit';
+import { recoverWorkspace } from '../changes/recovery';
 import { changedPaths } from '../changes/steps';
 import { arrange } from './arrange';
 import { DiffBudget } from './contents';
@@ -123,6 +124,8 @@ export async function applyRewind(
       'Preview it again.',
     );
   }
+  // Files that a killed rewind had reached would seem done, and then be rolled back.
+  await recoverWorkspace(requireSession(request.session).root);
   await catchUpWith(request.session);
   const first = await planAsShown();
   const { session, undoes } = first;
