@@ -1,5 +1,5 @@
 import type { PlanStep } from '@shared/sessions';
-import { quotedSections, type Section } from '../handoff-text';
+import { QUOTED_IS_DATA, quotedSections, type Section } from '../handoff-text';
 import type { Account } from './account';
 
 export const RECORDED_NOTICE =
@@ -45,9 +45,13 @@ function sectionsOf(account: Account): Section[] {
 }
 
 /** Markdown for a model to read, of at most `maxLength` characters. Older accounts go before any is cut to shreds. */
-export function accountsText(accounts: Account[], maxLength: number): string {
+export function accountsText(
+  accounts: Account[],
+  maxLength: number,
+  notice = `${RECORDED_NOTICE} ${QUOTED_IS_DATA}`,
+): string {
   const shown = accounts.slice(0, Math.max(1, Math.floor(maxLength / MIN_ACCOUNT_LENGTH)));
   const others = accounts.slice(shown.length).map(({ session_id }) => session_id);
   const more = `memory_history gives a session in full by its session_id.${others.length > 0 ? ` See also ${others.join(', ')}.` : ''}`;
-  return quotedSections(RECORDED_NOTICE, shown.flatMap(sectionsOf), [more], maxLength, 'memory_history');
+  return quotedSections(notice, shown.flatMap(sectionsOf), [more], maxLength, 'memory_history');
 }
