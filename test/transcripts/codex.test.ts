@@ -95,3 +95,20 @@ test('the last turn counts, without context, summaries or our reminder', () => {
     ]),
   ).toEqual({ request: 'Second', words: 'Finished.', commands: [] });
 });
+
+test('a command that the sandbox stopped has its outcome from its script, and one with an item is told once', () => {
+  const printed = (exit_code: number) =>
+    response('custom_tool_call_output', {
+      output: [{ text: 'Script completed' }, { text: JSON.stringify({ exit_code, output: 'Read-only' }) }],
+    });
+  const runs = (command: string) => script(`text(await tools.exec_command({cmd: '${command}'}))`);
+  const { commands } = read([
+    user('Go'),
+    runs('git mv a b'),
+    printed(128),
+    runs('ls'),
+    ran('exec-2', 'ls', 0, ''),
+    printed(0),
+  ]);
+  expect(commands).toMatchObject([{ command: 'git mv a b', exitCode: 128, output: 'Read-only' }, { id: 'exec-2' }]);
+});

@@ -4,11 +4,26 @@ import { exited, INTERRUPTED, type Turn } from './turn';
 const QUOTED = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
 const STEP = new RegExp(String.raw`\bstep["']?: *(${QUOTED}),\s*["']?status["']?: *["'](\w+)`, 'g');
 
+const COMMAND = new RegExp(String.raw`\bcmd["']?: *(${QUOTED})`, 'g');
+
+const unquoted = (quoted = ''): string =>
+  stringOf(parseFields(`{"text":${quoted}}`).text) || quoted.slice(1, -1).replaceAll("\\'", "'");
+
+/** A command that its sandbox stopped has no item. Its outcome is known if the script ran no other, and printed the result. */
+function readScriptResult(script: string, output: unknown, turn: Turn): void {
+  const [only, ...others] = script.matchAll(COMMAND);
+  const result = textsOf(output)
+    .map(parseFields)
+    .find(({ exit_code }) => typeof exit_code === 'number');
+  if (!only || others.length > 0 || !result) return;
+  turn.ran(result, { command: unquoted(only[1]), ...exited(Number(result.exit_code), stringOf(result.output)) });
+}
+
 /** Most of its models call tools from a script, and only that is kept. Steps that the script computes are lost. */
 function readScript(script: string, turn: Turn): void {
   const [, ...calls] = script.split('tools.update_plan(');
-  const steps = [...(calls.at(-1) ?? '').matchAll(STEP)].map(([, quoted = '', status]) => ({
-    step: parseFields(`{"step":${quoted}}`).step ?? quoted.slice(1, -1).replaceAll("\\'", "'"),
+  const steps = [...(calls.at(-1) ?? '').matchAll(STEP)].map(([, quoted, status]) => ({
+    step: unquoted(quoted),
     status,
   }));
   if (steps.length > 0) turn.planned(steps, 'step');
@@ -42,15 +57,19 @@ function readEvent(event: Fields, turn: Turn): void {
 /** Its events say who spoke. The model's own record does not tell the user's words from context and summaries. */
 export function readCodex(entries: Fields[], turn: Turn): void {
   const running = new Map<unknown, string>();
+  /** The latest script, while no item has told of a command of it. */
+  let script = '';
   for (const entry of entries) {
     const payload = fieldsOf(entry.payload);
     const { type, name, call_id: id } = payload;
     if (entry.type === 'event_msg') {
       readEvent(payload, turn);
       running.delete(fieldsOf(payload.item).id);
+      if (fieldsOf(payload.item).type === 'CommandExecution') script = '';
     } else if (type === 'message' && payload.role === 'user') {
       for (const text of textsOf(payload.content)) if (text.startsWith('<hook_prompt')) turn.hookSaid(text);
-    } else if (name === 'exec') readScript(stringOf(payload.input), turn);
+    } else if (name === 'exec') readScript((script = stringOf(payload.input)), turn);
+    else if (type === 'custom_tool_call_output') readScriptResult(script, payload.output, turn);
     else if (name === 'update_plan') turn.planned(parseFields(payload.arguments).plan, 'step');
     else if (name === 'exec_command') running.set(id, stringOf(parseFields(payload.arguments).cmd));
     else if (type === 'function_call_output' && running.has(id)) {
