@@ -30,6 +30,7 @@ export function CallLine({ call }: { call: CallRow }): ReactNode {
       </span>
       <span className="who muted small clip">
         {call.client} <Connection id={call.caller} />
+        {call.source === 'client' && ' · own tool'}
         {call.root && ` · ${folderName(call.root)}`}
       </span>
       <span className="took muted small">{call.durationMs !== null && formatDuration(call.durationMs)}</span>

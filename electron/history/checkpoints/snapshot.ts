@@ -8,7 +8,7 @@ import { inMebibytes, MAX_CHECKOUT_BYTES, MAX_FILE_BYTES, MAX_FILES } from './li
 import { logChanges, type Look } from './log-changes';
 import { inodeIn, type Observed, Observer, stampOf } from './observe';
 import { touchedFiles, trackedButIgnored, trackedCount, unignored } from './scan';
-import type { Store } from './store';
+import { type Store, WHOLE } from './store';
 import { clearWatches } from './watches';
 
 /** Keeps each turn short for the processes that wait to write. */
@@ -16,6 +16,8 @@ const BATCH_FILES = 250;
 const BATCH_BYTES = 8 * 1024 * 1024;
 /** No deadline is long enough for more, so they are not begun. */
 const MAX_HURRIED_FILES = 5000;
+/** Each costs several git processes. */
+const MAX_BORROWED = 100;
 
 export interface SnapshotOptions {
   /** Only these are looked at. */
@@ -74,10 +76,13 @@ export async function snapshot(store: Store, options: SnapshotOptions = {}): Pro
   const { paths, deadline = Infinity, isUnclaimed = false } = options;
   const [startedMs, observer] = [Date.now(), new Observer(store)];
   const tracked = paths ? undefined : trackedCount(store);
+  const isHurried = deadline < Infinity;
+  if (isHurried && store.looked_ms === null && store.scope === WHOLE && (tracked ?? 0) > MAX_HURRIED_FILES)
+    return false;
   const candidates = await (paths
     ? namedCandidates(store, observer, paths)
     : allCandidates(store, tracked ?? 0, deadline));
-  if (deadline < Infinity && candidates.size > MAX_HURRIED_FILES) return false;
+  if (isHurried && candidates.size > MAX_HURRIED_FILES) return false;
 
   const pending = [...candidates]
     .map((path) => ({ path, known: knownFile(store, path), stats: observer.statsOf(path) }))
@@ -87,14 +92,19 @@ export async function snapshot(store: Store, options: SnapshotOptions = {}): Pro
   pending.sort((a, b) => Number((b.stats?.mtimeMs ?? 0n) - (a.stats?.mtimeMs ?? 0n)));
   const look = { store, observer, startedMs, isUnclaimed, ...(await lookAt(store, pending)) };
 
-  let [batch, bytes]: [Observed[], number] = [[], 0];
+  let [batch, bytes, borrowed]: [Observed[], number, number] = [[], 0, 0];
   for (const file of pending) {
     if (batch.length === BATCH_FILES || bytes > BATCH_BYTES) {
       writing(() => logChanges(look, batch));
       [batch, bytes] = [[], 0];
       if (Date.now() > deadline) return false;
     }
-    batch.push(observer.observe(file.path, file.known?.hash));
+    const { path, known, stats } = file;
+    const observed = observer.observe(path, known?.hash);
+    const isOvertaken = store.looked_ms === null && !known && stats && stampOf(observed.stats) !== stampOf(stats);
+    if (isOvertaken && (borrowed += 1) <= MAX_BORROWED)
+      await (await import('./borrow')).borrowEarlierState(store, path, stats);
+    batch.push(observed);
     bytes += keptBytes(file);
   }
   writing(() => {

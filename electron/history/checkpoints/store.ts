@@ -5,7 +5,7 @@ import { constants } from 'node:zlib';
 import { dataPath } from '@/platform/files/paths';
 import { LooseObjects } from '@/platform/git/loose-objects';
 import { statement } from '../calls/database';
-import { runGit } from './run-git';
+import { INIT, runGit } from './run-git';
 
 /**
  * The checkpoints of one checkout. Contents are blobs in a bare repository of ours. Its index only lets git find
@@ -27,6 +27,9 @@ export interface Store {
   problem: string | null;
   problem_ms: number | null;
 }
+
+/** The scope of a store that covers all of its root. */
+export const WHOLE = JSON.stringify(['.']);
 
 /** These beat the checkout's `.gitattributes`, so that git compares bytes and runs no filter. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding\n';
@@ -57,7 +60,7 @@ async function createStore(root: string, scope: string): Promise<void> {
   mkdirSync(join(folder, 'info'), { recursive: true, mode: 0o700 });
   try {
     writeFileSync(join(folder, 'info', 'attributes'), ATTRIBUTES);
-    await runGit(folder, ['init', '--bare', '--template=', '--object-format=sha256']);
+    await runGit(folder, INIT);
     statement('INSERT OR IGNORE INTO stores (root, name, scope) VALUES (?, ?, ?)').run(root, name, scope);
   } finally {
     // Another process may have been first.
@@ -65,14 +68,16 @@ async function createStore(root: string, scope: string): Promise<void> {
   }
 }
 
-/** Creates it if there is none, or if its folder has been deleted. */
-export async function openStore(root: string, scope: string): Promise<Store> {
+/** Forgets one whose folder has been deleted. */
+export function existingStore(root: string): Store | undefined {
   const store = findStore(root);
-  if (store && existsSync(join(folderOf(store), 'HEAD'))) {
-    if (store.scope !== scope) statement('UPDATE stores SET scope = ? WHERE id = ?').run(scope, store.id);
-    return { ...store, scope };
-  }
-  if (store) deleteStore(store, 'Its checkpoints were deleted from the data folder.');
-  await createStore(root, scope);
-  return findStore(root) as Store;
+  if (!store || existsSync(join(folderOf(store), 'HEAD'))) return store;
+  return void deleteStore(store, 'Its checkpoints were deleted from the data folder.');
+}
+
+export async function openStore(root: string, scope: string): Promise<Store> {
+  const store = existingStore(root);
+  if (!store) return createStore(root, scope).then(() => findStore(root) as Store);
+  if (store.scope !== scope) statement('UPDATE stores SET scope = ? WHERE id = ?').run(scope, store.id);
+  return { ...store, scope };
 }

@@ -1,18 +1,18 @@
 import { type Stats, statSync } from 'node:fs';
-import { posix } from 'node:path';
+import type { Transcript, TurnDetails } from '@shared/session-events';
 import { NO_HEAD, readHead } from '@/platform/git/head';
 import { statement } from '../calls/database';
 import { checkpoint } from '../checkpoints/checkpoint';
-import { doubtClaims, startWatch, type Watch } from '../checkpoints/watches';
+import { startWatch } from '../checkpoints/watches';
+import { doubtBystanders, doubtCutOff } from './call-doubts';
 import { abandonClientCall, clientCallsOf, fillOutcomes } from './client-calls';
-import type { Transcript, TurnDetails } from './events';
 import { keptLine, keptPlan, keptText } from './kept-text';
+import { isStillRecorded } from './open';
 import { lastTurn, now, type SessionRow, type TurnRow, updateSession, updateTurn } from './rows';
 import { noteGap, settleWatches, storeFor } from './tool-watch';
 
 const TITLE_LENGTH = 100;
-/** What a call that was cut off wrote later than this after its start may be somebody else's. */
-const CUT_OFF_WITHIN_MS = 60_000;
+const LATE_LINES_MS = 60_000;
 
 const transcriptOf = ({ transcript }: SessionRow) => (transcript ? (JSON.parse(transcript) as Transcript) : undefined);
 
@@ -35,7 +35,9 @@ export async function catchUp(session: SessionRow, turn: TurnRow): Promise<strin
   const transcript = transcriptOf(session);
   if (!transcript) return undefined;
   updateSession(session, { transcript_size: transcriptSize(session) });
-  const details = (await import('./transcripts')).readTurn(transcript, turn.transcript_offset);
+  const details = (await import('../transcripts')).readTurn(transcript, turn.transcript_offset);
+  // Once the turn is over, the end of the transcript may be a later one, perhaps one that was not to be recorded.
+  if (turn.ended_at && details.request && keptText(details.request) !== turn.request) return undefined;
   noteProgress(turn, details);
   fillOutcomes(turn, details.commands);
   if (!turn.request && details.request) {
@@ -45,16 +47,35 @@ export async function catchUp(session: SessionRow, turn: TurnRow): Promise<strin
   return details.failure;
 }
 
-/** From now on, what changes outside any tool is noted as possibly this turn's. */
-async function watchTurn(session: SessionRow, turn: TurnRow, { looksFirst }: { looksFirst: boolean }): Promise<void> {
+export function hasTranscriptGrown(session: SessionRow): boolean {
+  return transcriptSize(session) !== (session.transcript_size ?? 0);
+}
+
+/** Some clients write a turn's last words, or its error, only after the hook that ends it. */
+export async function catchUpLate(session: SessionRow, turn: TurnRow): Promise<void> {
+  if (session.transcript_size === null) return;
+  const lateUntil = Date.parse(turn.ended_at ?? '') + LATE_LINES_MS;
+  const failure = hasTranscriptGrown(session) && (await isStillRecorded(session)) && (await catchUp(session, turn));
+  if (failure && turn.failure) {
+    updateTurn(turn, { failure: keptLine(failure) });
+    if (session.state === 'interrupted') updateSession(session, { reason: turn.failure });
+  }
+  if (Date.now() > lateUntil) updateSession(session, { transcript_size: null });
+}
+
+/**
+ * From now on, what changes outside any tool is noted as possibly this turn's. With `askedMs`, the time of its request,
+ * all files are looked at first, unless the end of the turn before has just done that.
+ */
+async function watchTurn(session: SessionRow, turn: TurnRow, askedMs?: number): Promise<void> {
   const store = await storeFor(session, turn);
   if (!store || !session.has_hooks) return;
   // A call takes a checkpoint of its own, so only a failure of that one leaves a gap.
-  const gap = looksFirst ? await checkpoint(store.root) : undefined;
-  startWatch(store, { turnId: turn.id, isExact: looksFirst && !gap });
+  const isExact = askedMs !== undefined && ((store.looked_ms ?? 0) >= askedMs || !(await checkpoint(store.root)));
+  startWatch(store, { turnId: turn.id, isExact });
 }
 
-export async function beginTurn(session: SessionRow, text: string | undefined): Promise<TurnRow> {
+export async function beginTurn(session: SessionRow, text: string | undefined, askedMs?: number): Promise<TurnRow> {
   const request = text?.trim() ? keptText(text) : null;
   const head = session.repository ? await readHead(session.root).catch(() => NO_HEAD) : NO_HEAD;
   const turn = statement<TurnRow>(
@@ -63,14 +84,14 @@ export async function beginTurn(session: SessionRow, text: string | undefined): 
      RETURNING *`,
   ).get({ ...head, id: session.id, request, at: now(), offset: transcriptSize(session) }) as TurnRow;
   if (!session.title && request) updateSession(session, { title: keptLine(request, TITLE_LENGTH) });
-  await watchTurn(session, turn, { looksFirst: text !== undefined });
+  await watchTurn(session, turn, askedMs);
   return turn;
 }
 
 /** Another hook, or a background task, has set the agent to work again with no new request. */
 export async function reopenTurn(session: SessionRow, turn: TurnRow): Promise<void> {
   updateTurn(turn, { ended_at: null, failure: null });
-  await watchTurn(session, turn, { looksFirst: false });
+  await watchTurn(session, turn);
 }
 
 export interface Ending {
@@ -80,18 +101,7 @@ export interface Ending {
   died?: 'just-now' | 'earlier';
 }
 
-/**
- * A call whose end was never told may have been refused, after which a person often does the job by hand.
- * So only what it names, and what was written soon, stays its own.
- */
-function isSurelyOf({ call_id, paths, started_ms }: Watch, died: Ending['died']) {
-  const command = statement<string | null>("SELECT arguments ->> 'command' FROM calls WHERE id = ?")
-    .pluck()
-    .get(call_id);
-  return ({ path, written_ms }: { path: string; written_ms: number | null }): boolean =>
-    (paths ? died !== undefined : command?.includes(posix.basename(path)) === true) &&
-    (written_ms ?? 0) < started_ms + CUT_OFF_WITHIN_MS;
-}
+export const KILLED: Ending = { failure: 'The client was closed or killed in the middle of a turn.', died: 'earlier' };
 
 const abandonCalls = (turn: TurnRow): void =>
   clientCallsOf(turn)
@@ -107,7 +117,10 @@ export async function endTurn(session: SessionRow, { words, failure, died }: End
     catchUp(session, turn),
   ]);
   abandonCalls(turn);
-  for (const watch of died === 'just-now' ? [] : watches) doubtClaims(watch, isSurelyOf(watch, died));
+  for (const watch of watches.filter(({ call_id }) => call_id !== null)) {
+    if (died === 'just-now') doubtBystanders(watch);
+    else doubtCutOff(watch, died !== undefined);
+  }
   noteProgress(turn, { words });
   const cause = told ?? failure;
   updateTurn(turn, {
@@ -126,5 +139,5 @@ export function leaveTurn(session: SessionRow): void {
     noteGap(turn, 'The record was paused or switched off during this turn.');
     updateTurn(turn, { ended_at: now() });
   }
-  if (session.state !== 'ended') updateSession(session, { state: 'ended', reason: null });
+  if (session.state !== 'ended') updateSession(session, { state: 'ended', reason: null, transcript_size: null });
 }

@@ -59,7 +59,13 @@ const settingsSchema = z.object({
     .prefault({}),
   /** The language model for every workspace. */
   model: modelChoiceSchema.default({}),
-  panel: z.object({ theme: z.enum(THEMES).default('system'), closeToTray: z.boolean().default(true) }).prefault({}),
+  panel: z
+    .object({
+      theme: z.enum(THEMES).default('system'),
+      closeToTray: z.boolean().default(true),
+      notifyOfSessions: z.boolean().default(false),
+    })
+    .prefault({}),
   /** These come before the servers that Deckhand knows. */
   languageServers: z.array(languageServerSchema).optional(),
   httpMode: z.boolean().default(false),
