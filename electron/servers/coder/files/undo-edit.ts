@@ -36,7 +36,8 @@ export const undoEdit = defineTool({
     'Refuses if a file has changed since. Undoing an undo redoes.',
   keywords: `redo, mistake, accidentally, oops, undelete, back, wrong, original, reapply, undo edit,
     undo last, undo just, undo delete, last change, previous version, as it was, how it was, never mind,
-    didn't mean, undo that, undo it`.split(/,\s+/),
+    didn't mean, undo that, undo it,
+    previous call, last call, broke file`.split(/,\s+/),
   input: z.object({
     change_id: z
       .int()
