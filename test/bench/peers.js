@@ -60,18 +60,30 @@ export function connectCommander(cwd) {
   return command && connect(command, { cwd, env: { ...cleanEnvironment(), DESKTOP_COMMANDER_DISABLE_TELEMETRY: '1' } });
 }
 
-/** With a Pyright that is installed beside it, since it would otherwise download one. */
-export function connectSerena(cwd) {
+/** With a language server that is installed, since it would otherwise download one. By default, the Pyright beside it. */
+export function connectSerena(cwd, { language, program, variables } = {}) {
   const command = peerCommand('Serena', 'start-mcp-server', '--project', cwd);
   if (!command) return undefined;
-  const env = { ...cleanEnvironment(), SERENA_USAGE_REPORTING: 'false', PYRIGHT_PYTHON_IGNORE_WARNINGS: '1' };
+  const env = {
+    ...cleanEnvironment(),
+    ...variables,
+    SERENA_USAGE_REPORTING: 'false',
+    PYRIGHT_PYTHON_IGNORE_WARNINGS: '1',
+  };
   const pyright = join(dirname(PEERS.Serena.command[0]), 'pyright-langserver');
   const config = {
     agent_interface: 'TOOLS',
     web_dashboard: false,
-    ls_specific_settings: { python: { ls_path: pyright } },
+    ls_specific_settings: { [language ?? 'python']: { ls_path: program ?? pyright } },
     projects: [],
   };
+  if (language) {
+    mkdirSync(join(cwd, '.serena'));
+    writeFileSync(
+      join(cwd, '.serena/project.yml'),
+      JSON.stringify({ project_name: 'bench', language_servers: [language] }),
+    );
+  }
   mkdirSync(join(env.HOME, '.serena'));
   writeFileSync(join(env.HOME, '.serena/serena_config.yml'), JSON.stringify(config));
   return connect(command, { cwd, env });

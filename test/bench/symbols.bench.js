@@ -46,10 +46,6 @@ async function measure(repository) {
       intel({ action: 'outline', file_path: path }),
       theirs('get_symbols_overview', { relative_path: path }),
     ],
-    'references (ours by name, theirs by type)': [
-      intel({ action: 'find_references', symbol }),
-      theirs('find_referencing_symbols', { name_path: symbol, relative_path: path }),
-    ],
   })) {
     const [figure, typical] = await sideBySide(3, ...contenders.filter(Boolean).map((work) => () => timed(work)));
     report(name, { ours: figure, peer: typical, ...beside });

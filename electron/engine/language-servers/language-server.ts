@@ -58,6 +58,10 @@ export class LanguageServer {
     return this.documentId(path) !== undefined;
   }
 
+  isOpen(path: string): boolean {
+    return this.opened.has(path);
+  }
+
   pathOf(uri: string): string {
     const location = pathOfFileUrl(uri);
     return !location ? uri : isInside(this.root, location) ? relativePosix(this.root, location) : location;
@@ -148,7 +152,7 @@ export class LanguageServer {
 
   /** Ends a piece of work: no text but that on disk stays, and no more open files than are worth keeping. */
   tidy(): void {
-    for (const [path, { stamp }] of [...this.opened]) if (!stamp) this.open(path);
+    for (const { path } of [...this.opened.values()].filter(({ stamp }) => !stamp)) this.open(path);
     for (const path of [...this.opened.keys()].slice(0, -MAX_KEPT_OPEN)) this.close(path);
   }
 

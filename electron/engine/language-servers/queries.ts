@@ -1,5 +1,7 @@
-import { checkEdit, checkFiles, type Edited } from './diagnostics';
+import { checkFiles } from './diagnostics';
+import { checkEdit, type Edited } from './new-errors';
 import { ServerPool } from './pool';
+import { withRelatedApart } from './related';
 import { proposeRename } from './rename';
 import type { Anchor, Asked } from './requests';
 import { definitionsOf, filesHolding, locate, placeOfAnchor, usesOf } from './uses';
@@ -9,7 +11,9 @@ export function serverQueries(root: string) {
   const pool = new ServerPool(root);
   return {
     uses: (asked: Asked, anchor: Anchor) =>
-      pool.run(asked, async (server, signal) => (await usesOf(server, anchor, signal)).uses),
+      pool.run(asked, async (server, signal) =>
+        withRelatedApart(server, anchor, await usesOf(server, anchor, signal), signal),
+      ),
 
     definitions: (asked: Asked, anchor: Anchor) =>
       pool.run(asked, async (server, signal) =>

@@ -3,6 +3,7 @@ import { ResponseError, type TextEdit, type WorkspaceEdit } from 'vscode-languag
 import { DeckhandError } from '@shared/errors';
 import { wholeWord } from '@/platform/text/whole-word';
 import type { LanguageServer } from './language-server';
+import { checkRename } from './new-errors';
 import type { Anchor, FileEdit, Place, Proposal } from './requests';
 import { usesOf } from './uses';
 
@@ -91,7 +92,8 @@ async function propose(server: LanguageServer, anchor: Anchor, newName: string, 
     });
     if (!edits.covers(place)) uses.unresolved.push(place);
   }
-  return { ...uses, files: [...edits.files.values()], changed: edits.placesOf(anchor.name) };
+  const [files, changed] = [[...edits.files.values()], edits.placesOf(anchor.name)];
+  return { ...uses, files, changed, tried: await checkRename(server, anchor, newName, files, signal) };
 }
 
 /** The edits of a rename, computed from one state of the files. Nothing is written here. */

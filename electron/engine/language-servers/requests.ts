@@ -41,11 +41,17 @@ export interface Anchor {
   line: number;
   name: string;
   nth: number;
+  /** For a member: the name of its class or type. */
+  owner?: string | undefined;
+  /** For a method: the lines of its declarations in this file, which are several if it is overloaded. */
+  methodLines?: number[] | undefined;
 }
 
-/** Every place in the code of the server's languages where the name stands is in one of the three lists. */
+/** Every place in the code of the server's languages where the name stands is in one of the lists. */
 export interface Uses {
   certain: Place[];
+  /** Declarations and uses of the methods that it overrides or implements, or that do so with it. */
+  related?: Place[] | undefined;
   /** The server cannot tell what these mean. */
   unresolved: Place[];
   /** These mean another symbol. */
@@ -67,6 +73,8 @@ export interface Proposal extends Uses {
   files: FileEdit[];
   /** Where the edits take the name away. */
   changed: Place[];
+  /** What the server finds with the edits made, if it can tell before they are written. */
+  tried?: Checked | undefined;
 }
 
 export interface Problem extends Place {

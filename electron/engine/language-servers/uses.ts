@@ -15,6 +15,16 @@ const AT_ONCE = 8;
 
 export const placeId = ({ path, line, column }: Place): string => `${line}:${column}:${path}`;
 
+/** Keeps the server busy, but not so flooded that it cannot be stopped at the deadline. */
+export async function inTurns(places: Place[], work: (place: Place) => Promise<void>): Promise<void> {
+  const pending = places.values();
+  await Promise.all(
+    Array.from({ length: AT_ONCE }, async () => {
+      for (const place of pending) await work(place);
+    }),
+  );
+}
+
 export async function filesHolding(root: string, names: string[], extensions: string[]) {
   const args = [...filesWithWords(names), ...onlyExtensions(extensions), ...SKIP_GENERATED];
   const { paths, cutShort, problems } = await listProject(root, { args });
@@ -96,19 +106,16 @@ export async function usesOf(server: LanguageServer, anchor: Anchor, signal: Abo
   const known = new Set(listed.map(placeId));
   const declarations = new Set(declared.map(placeId));
   const unlisted: Place[] = [];
-  const pending = (await placesInCode(documents, anchor.name)).filter((place) => !known.has(placeId(place))).values();
-  async function lookUp(): Promise<void> {
-    for (const place of pending) {
-      const meanings = await definitionsOf(server, place, signal).catch((error: unknown) => {
-        if (!signal.aborted) throw error;
-        uses.gap = 'The server ran out of time. Call again to go on.';
-        return [];
-      });
-      if (meanings.some((meaning) => declarations.has(placeId(meaning)))) unlisted.push(place);
-      else (meanings.length > 0 ? uses.namesakes : uses.unresolved).push(place);
-    }
-  }
-  await Promise.all(Array.from({ length: AT_ONCE }, lookUp));
+  const others = (await placesInCode(documents, anchor.name)).filter((place) => !known.has(placeId(place)));
+  await inTurns(others, async (place) => {
+    const meanings = await definitionsOf(server, place, signal).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+      uses.gap = 'The server ran out of time. Call again to go on.';
+      return [];
+    });
+    if (meanings.some((meaning) => declarations.has(placeId(meaning)))) unlisted.push(place);
+    else (meanings.length > 0 ? uses.namesakes : uses.unresolved).push(place);
+  });
   uses.certain.push(...unlisted);
   return { uses, start, unlisted };
 }

@@ -1,4 +1,5 @@
 import { parseSource } from '@/code-index/parse/parse';
+import { lastName } from '@/code-index/symbols/names';
 import type { Problem } from '@/engine/language-servers/requests';
 import type { RunningServer } from '@/engine/language-servers/running';
 import type { Write } from '@/history/changes/step';
@@ -23,7 +24,11 @@ async function changedNames({ path, before, after }: Write): Promise<string[]> {
   const kept = new Set(now.map(({ qualifiedName, signature }) => `${qualifiedName}\0${signature}`));
   return old
     .filter(({ qualifiedName, signature }) => !kept.has(`${qualifiedName}\0${signature}`))
-    .map(({ name }) => name);
+    .flatMap(({ name, parent }) =>
+      parent && old.some((each) => each.qualifiedName === parent && each.kind === 'interface')
+        ? [name, lastName(parent)]
+        : [name],
+    );
 }
 
 export async function editErrors(

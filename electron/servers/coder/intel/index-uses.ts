@@ -33,6 +33,17 @@ const declarationAt = ({ symbols, view }: SourceFile, name: string, { line, star
     ? undefined
     : symbols.find((symbol) => symbol.name === name && symbol.line === line);
 
+/** Whether the function around declares `variable` with the type `owner`, or makes it one, and gives it nothing else. */
+function isDeclaredAs({ view }: SourceFile, around: CodeSymbol | undefined, variable: string, owner: string): boolean {
+  const [name, type] = [`(?<![\\w$.])${escapeRegex(variable)}`, escapeRegex(owner)];
+  const body = around ? view.slice(around.start, around.end) : '';
+  const typed = String.raw`${name}(?:: &?(?:mut )?| \*?)${type}\s*[,)=]|\b${type} [&*]?${name}\s*[,);=]`;
+  const made = String.raw`${name} :?= (?:new |&)?${type}(?:\([^()\n]*\)|\{[^{}\n]*\});?$`;
+  const binding = String.raw`${name}\s*(?::|=(?!=)| in\b| of\b|\) =>)|\b(?:as|for) ${name}\b|${name},[\w, ]*(?::?=| in\b)`;
+  const declaration = new RegExp(`${typed}|${made}`, 'gm');
+  return declaration.test(body) && !new RegExp(binding).test(body.replace(declaration, ''));
+}
+
 /** Judges the places of one symbol's name. */
 class Judge {
   private readonly path: string;
@@ -90,6 +101,7 @@ class Judge {
     if (!receiver) return 'unresolved';
     if (receiver === owner) return this.sees(source, owner) ? 'certain' : 'unresolved';
     const around = enclosing(source.symbols, reference.line);
+    if (isDeclaredAs(source, around.find(isCallable), receiver, owner) && this.sees(source, owner)) return 'certain';
     const method = around.find((symbol) => isCallable(symbol) && symbol.parent);
     const isOwnReceiver = method && new RegExp(`^func \\(${escapeRegex(receiver)} `).test(method.signature);
     const type =

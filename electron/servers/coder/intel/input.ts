@@ -30,7 +30,7 @@ export const intelInput = z.object({
   body: z.string().optional().describe('The whole new source, indented as in the file'),
   new_name: z.string().max(200).optional().describe('For rename_symbol'),
   dry_run: z.boolean().default(false).describe('Show what rename_symbol would change'),
-  skip_possible: z.boolean().default(false).describe('Rename even if some uses cannot be resolved, and leave those'),
+  force: z.boolean().default(false).describe('Rename even if some uses cannot be resolved, or errors come of it'),
   limit: z
     .int()
     .min(1)

@@ -11,7 +11,8 @@ import { inOrder, Listing } from './listing';
 import { askServer } from './servers/ask';
 import { trySource } from './source-file';
 import { findTarget, isCallable } from './target';
-import { findUses, type Found, NO_TYPES, type Subject, subjectOf } from './uses';
+import { templateUses } from './template-uses';
+import { findUses, type Found, NO_TYPES, type Subject, subjectOf, within } from './uses';
 
 const DEFAULT_LIMIT = 100;
 /** A name, perhaps with type arguments, and then the start of a call. */
@@ -27,17 +28,22 @@ async function page(
   { offset, limit = DEFAULT_LIMIT }: IntelInput,
   listing: Listing,
 ) {
-  const certain = inOrder(found.certain);
-  const certainLines = new Set(certain.map(({ path, line }) => `${line}:${path}`));
-  const unresolved = inOrder(found.unresolved).filter(({ path, line }) => !certainLines.has(`${line}:${path}`));
-  const possible = found.by === 'index' ? unresolved : await listing.visible(unresolved, subject.name);
-  const total = certain.length + possible.length;
+  const seen = new Set<string>();
+  const unseen = (places: Place[] = []): Place[] =>
+    inOrder(places).filter(({ path, line }) => !seen.has(`${line}:${path}`) && seen.add(`${line}:${path}`));
+  const [certain, related] = [unseen(found.certain), unseen(found.related)];
+  const possible = await listing.visible(unseen(found.unresolved), subject.name);
+  const total = certain.length + related.length + possible.length;
   for (let end = offset + limit; ; end = offset + Math.ceil((end - offset) / 2)) {
-    const rest = possible.slice(Math.max(0, offset - certain.length), Math.max(0, end - certain.length));
+    const part = async (places: Place[], earlier: number) => {
+      const shown = places.slice(Math.max(0, offset - earlier), Math.max(0, end - earlier));
+      return shown.length > 0 ? listing.grouped(shown) : undefined;
+    };
     const answer = {
       resolved_by: found.by,
-      [field]: await listing.grouped(certain.slice(offset, end)),
-      possible: rest.length > 0 ? await listing.grouped(rest) : undefined,
+      [field]: (await part(certain, 0)) ?? {},
+      related: await part(related, certain.length),
+      possible: await part(possible, certain.length + related.length),
       ...(end < total && { total, total_possible: possible.length || undefined, next_offset: end }),
       truncated: end < total || found.gap !== undefined || undefined,
       note: [subject.note, found.note, found.gap].filter(Boolean).join(' ') || undefined,
@@ -46,15 +52,20 @@ async function page(
   }
 }
 
+/** The uses in code, and those in templates. */
+async function allUses(subject: Subject, input: IntelInput, context: ToolContext, listing: Listing) {
+  const [uses, templates] = await Promise.all([
+    findUses(subject, input, context),
+    templateUses(subject.name, listing, context),
+  ]);
+  return { uses: { ...uses, gap: uses.gap ?? templates.gap }, inTemplates: within(subject, templates.places) };
+}
+
 export async function references(root: string, input: IntelInput, context: ToolContext): Promise<object> {
   const subject = await subjectOf(root, input, context);
-  return page(
-    'references',
-    subject,
-    await findUses(subject, input, context),
-    input,
-    new Listing(context, input.encoding),
-  );
+  const listing = new Listing(context, input.encoding);
+  const { uses, inTemplates } = await allUses(subject, input, context, listing);
+  return page('references', subject, { ...uses, unresolved: [...uses.unresolved, ...inTemplates] }, input, listing);
 }
 
 export async function callers(root: string, input: IntelInput, context: ToolContext): Promise<object> {
@@ -76,8 +87,14 @@ export async function callers(root: string, input: IntelInput, context: ToolCont
     }
     return calls;
   }
-  const uses = await findUses(subject, input, context);
-  const found = { ...uses, certain: await callsAmong(uses.certain), unresolved: await callsAmong(uses.unresolved) };
+  const { uses, inTemplates } = await allUses(subject, input, context, listing);
+  // A template calls a method without brackets.
+  const found = {
+    ...uses,
+    certain: await callsAmong(uses.certain),
+    related: await callsAmong(uses.related ?? []),
+    unresolved: [...(await callsAmong(uses.unresolved)), ...inTemplates],
+  };
   return page('callers', subject, found, input, listing);
 }
 

@@ -89,9 +89,17 @@ export async function renameSymbol(root: string, input: IntelInput, context: Too
   const unresolved = await listing.visible(inOrder(proposal.unresolved), name);
   const possible = unresolved.length > 0 ? await listing.grouped(unresolved.slice(0, MAX_LISTED)) : undefined;
   const doubt = `${server} cannot tell whether ${name} means this symbol on ${plural(unresolved.length, 'line')} of code`;
-  if (possible && !dry_run && !input.skip_possible) {
-    const action = 'Call again with skip_possible: true, then change those of them that do with apply_edits.';
+  if (possible && !dry_run && !input.force) {
+    const action = 'Call again with force: true, then change those of them that do with apply_edits.';
     throw new DeckhandError('rename_uncertain', `${doubt}, so nothing was changed.`, action, { possible });
+  }
+  const { tried } = proposal;
+  const errors = tried && (await listing.problems(tried.problems.slice(0, MAX_LISTED)));
+  if (tried?.problems.length && !dry_run && !input.force) {
+    const message = `The rename would bring in ${plural(tried.problems.length, 'error')}, so nothing was changed.`;
+    throw new DeckhandError('rename_refused', message, 'Choose another name, or pass force: true and mend them.', {
+      new_errors: errors,
+    });
   }
   const left = await mentions(root, name, proposal, listing, context.signal);
   const notChanged = await listing.grouped(left.places.slice(0, MAX_LISTED));
@@ -122,7 +130,11 @@ export async function renameSymbol(root: string, input: IntelInput, context: Too
     not_changed: notChanged,
     truncated: isCut || undefined,
     note: notes.filter(Boolean).join(' ') || undefined,
-    ...(changeId && (await newErrors(context, steps))),
+    new_errors: errors,
+    new_errors_note: tried?.unchecked.length
+      ? `${plural(tried.unchecked.length, 'file')} could not be checked.`
+      : undefined,
+    ...(changeId && !tried && (await newErrors(context, steps))),
     dry_run,
   };
 }

@@ -30,7 +30,7 @@ export interface Target {
 export const hasCode = (error: unknown, ...codes: string[]): boolean => codes.includes(describeError(error).code);
 
 /** A declaration's line can hold its name twice, as in `func (c *Command) Command()` or `Color Color { get; }`. */
-export function anchorOf({ file, view }: SourceFile, symbol: CodeSymbol): Anchor {
+function anchorOf({ file, view, symbols }: SourceFile, symbol: CodeSymbol): Anchor {
   const { name, line } = symbol;
   const lineStart = lineOffset(view, line) ?? 0;
   const [text = ''] = view.slice(lineStart, Math.max(lineStart, symbol.end) + name.length).split('\n', 1);
@@ -38,7 +38,18 @@ export function anchorOf({ file, view }: SourceFile, symbol: CodeSymbol): Anchor
   const matches = [...text.matchAll(wholeWord(name))];
   const isOwn = ({ index }: RegExpExecArray): boolean => lineStart + index >= symbol.start;
   const best = matches.findIndex((match) => isOwn(match) && follows.test(text.slice(match.index + name.length)));
-  return { path: file.path, line, name, nth: best >= 0 ? best : Math.max(0, matches.findIndex(isOwn)) };
+  const nth = best >= 0 ? best : Math.max(0, matches.findIndex(isOwn));
+  const overloads = symbols.filter(({ qualifiedName }) => qualifiedName === symbol.qualifiedName);
+  const owner = symbol.parent && lastName(symbol.parent);
+  const isMethod = isCallable(symbol) && owner && ![owner, 'constructor', '__init__'].includes(name);
+  return {
+    path: file.path,
+    line,
+    name,
+    nth,
+    owner,
+    methodLines: isMethod ? overloads.map((each) => each.line) : undefined,
+  };
 }
 
 export const targetOf = (source: SourceFile, symbol: CodeSymbol, lag = {}): Target => ({

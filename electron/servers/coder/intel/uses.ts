@@ -12,7 +12,7 @@ import { askServer } from './servers/ask';
 import { findTarget, hasCode, type Target } from './target';
 
 /** The places that answer a lookup, and how far to trust them. */
-export interface Found extends Pick<Uses, 'certain' | 'unresolved' | 'gap'> {
+export interface Found extends Pick<Uses, 'certain' | 'related' | 'unresolved' | 'gap'> {
   /** The server's name, or `index`. */
   by: string;
   note?: string | undefined;
@@ -64,8 +64,14 @@ export async function findUses(subject: Subject, input: IntelInput, context: Too
   const { name, target, scope } = subject;
   const asked = target && (await askServer(context, target.anchor.path, 'uses', target.anchor));
   if (asked && 'answer' in asked) {
-    const { certain, unresolved, gap } = asked.answer;
-    return { by: asked.server, certain: within(subject, certain), unresolved: within(subject, unresolved), gap };
+    const { certain, related = [], unresolved, gap } = asked.answer;
+    return {
+      by: asked.server,
+      certain: within(subject, certain),
+      related: within(subject, related),
+      unresolved: within(subject, unresolved),
+      gap,
+    };
   }
   const uses = await usesFromIndex({ name, declared: target?.declared }, scope, input, context);
   return { ...uses, by: 'index', note: asked && `${NO_TYPES} ${asked.why}` };

@@ -8,7 +8,7 @@ import { SERVERS } from '../../../support/language-servers.js';
 import { newClient } from '../../../support/mcp';
 import { isRunning } from '../../../support/processes';
 import { writeFiles } from '../../../support/sandbox';
-import { python, typescript } from './projects';
+import { go, python, typescript } from './projects';
 import { contents, placesOf, served } from './support';
 
 const symbol = 'Cart.total';
@@ -102,7 +102,7 @@ test('a use that cannot be resolved is listed apart, and stops a rename until th
   const files = { ...python.files, 'loose.py': 'def show(thing):\n    return thing.total(), "total"\n' };
   const { root, intel, read } = await served(context, 'pyright-langserver', files);
   const start = contents(root);
-  expect(placesOf((await intel('find_references', { symbol })).possible)).toEqual(['loose.py:2']);
+  expect(placesOf((await intel('find_references', { symbol })).possible)).toEqual(['loose.py:2', 'page.html:1']);
   const { error } = await intel('rename_symbol', RENAME);
   expect([error.code, placesOf(error.possible)]).toEqual(['rename_uncertain', ['loose.py:2']]);
   expect((await intel('rename_symbol', { symbol: 'Order.total', new_name: 'price' })).error.code).toBe(
@@ -111,7 +111,7 @@ test('a use that cannot be resolved is listed apart, and stops a rename until th
   expect((await intel('rename_symbol', { symbol, new_name: 'a b' })).error.code).toBe('invalid_input');
   expect((await intel('rename_symbol', { symbol: 'total', new_name: 'sum' })).error.code).toBe('ambiguous_symbol');
   expect(contents(root)).toEqual(start);
-  expect(placesOf((await intel('rename_symbol', { ...RENAME, skip_possible: true })).possible)).toEqual(['loose.py:2']);
+  expect(placesOf((await intel('rename_symbol', { ...RENAME, force: true })).possible)).toEqual(['loose.py:2']);
   expect([read('loose.py'), read('pay.py')]).toEqual([files['loose.py'], expect.stringContaining('cart.sum()')]);
 });
 
@@ -194,4 +194,20 @@ test("the user's settings add a server, and one that cannot start is reported", 
     note: expect.stringContaining('exited with code 3. Out of order'),
   });
   expect((await call('get_capabilities')).language_servers['.star']).toBe('pyright-langserver is running');
+});
+
+test('a rename that would break the build is refused, and calls through an interface are set apart', async (context) => {
+  const { root, intel } = await served(context, 'gopls', {
+    ...go.files,
+    'out.go': 'package app\n\ntype Out interface {\n\tWriteString(string) (int, error)\n}\n',
+    'new.go': 'package app\n\nimport "strings"\n\nvar out Out = &strings.Builder{}\n',
+    'any.go': 'package app\n\nimport "example.com/app/shop"\n\nfunc Any(p shop.Priced) int { return p.Price() }\n',
+  });
+  const start = contents(root);
+  const { error } = await intel('rename_symbol', { symbol: 'Out.WriteString', new_name: 'Put' });
+  expect([error.code, placesOf(error.new_errors)]).toEqual(['rename_refused', ['new.go:5']]);
+  expect(contents(root)).toEqual(start);
+  expect((await intel('diagnostics', { file_path: 'new.go' })).errors).toEqual({});
+  const { references, related } = await intel('find_references', { symbol: 'Order.Price' });
+  expect([placesOf(references), placesOf(related)]).toEqual([['shop/order.go:11'], ['any.go:5']]);
 });

@@ -1,13 +1,15 @@
 import { expect, test } from 'vitest';
 import { cpp, csharp, java, rust } from './projects';
-import { contents, served, wholeRound } from './support';
+import { contents, served, expectWholeRound } from './support';
 
 test.for([
   ['rust-analyzer', rust],
   ['clangd', cpp],
   ['jdtls', java],
   ['OmniSharp', csharp],
-] as const)('%s resolves, checks and renames', ([program, project], context) => wholeRound(context, program, project));
+] as const)('%s resolves, checks and renames', ([program, project], context) =>
+  expectWholeRound(context, program, project),
+);
 
 test('renaming a Java class moves its file, and one undo brings it back', async (context) => {
   const { root, intel, invoke, read } = await served(context, 'jdtls', java.files);

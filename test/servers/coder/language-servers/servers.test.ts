@@ -1,6 +1,6 @@
 import { test } from 'vitest';
 import { go, python, typescript } from './projects';
-import { wholeRound } from './support';
+import { expectWholeRound } from './support';
 
 test.for([
   ['tsc', typescript],
@@ -8,5 +8,5 @@ test.for([
   ['pyright-langserver', python],
   ['gopls', go],
 ] as const)('%s resolves, checks and renames', { timeout: 180_000 }, ([program, project], context) =>
-  wholeRound(context, program, project),
+  expectWholeRound(context, program, project),
 );

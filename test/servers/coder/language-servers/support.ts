@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, type TestContext } from 'vitest';
 import { enginesOf } from '../../../engine/support';
@@ -74,7 +74,7 @@ const marked = (files: Record<string, string>) =>
     .toSorted();
 
 /** All that a user does with one server. */
-export async function wholeRound(context: TestContext, program: Program, project: Project) {
+export async function expectWholeRound(context: TestContext, program: Program, project: Project) {
   const { files, symbol, newName, user, caller, abstract, fault } = project;
   const { root, intel, invoke, edit, write, read } = await served(context, program, files);
   const [start, name] = [contents(root), symbol.split(/\W/).at(-1)!];
@@ -83,7 +83,12 @@ export async function wholeRound(context: TestContext, program: Program, project
     .poll(async () => (await references()).note, { timeout: 60_000 })
     .not.toSatisfy((note) => /still loading/.test(note));
   const found = await references();
-  expect(found).toEqual({ ok: true, resolved_by: program.replace('-langserver', ''), references: expect.anything() });
+  expect(found).toEqual({
+    ok: true,
+    resolved_by: program.replace('-langserver', ''),
+    references: expect.anything(),
+    possible: { 'page.html': [expect.stringMatching(/^1:/)] },
+  });
   expect(placesOf(found.references)).toEqual(marked(files));
 
   const [use] = marked({ [user]: files[user] });
@@ -95,6 +100,9 @@ export async function wholeRound(context: TestContext, program: Program, project
   expect(Object.keys((await intel('find_implementations', { symbol: abstract[0] })).implementations)).toEqual([
     abstract[1],
   ]);
+
+  const family = await intel('find_references', { symbol: abstract[0] });
+  expect([placesOf(family.references).length, family.possible]).toEqual([1, undefined]);
 
   expect(await intel('diagnostics', { file_path: user })).toMatchObject({ files_checked: 1, errors: {} });
   const { new_errors, new_errors_note } = await edit(user, ...fault);

@@ -13,8 +13,8 @@ test('the owner and the imports tell certain uses from possible ones, and leave 
   });
   const found = await intel('find_references', { symbol: 'Cart.total' });
   expect(found).toMatchObject({ resolved_by: 'index', note: expect.stringContaining('npm install -g pyright') });
-  expect(placesOf(found.references)).toEqual(['shop/cart.py:2', 'shop/cart.py:6', 'static.py:3']);
-  expect(placesOf(found.possible)).toEqual(['other.py:3', 'pay.py:6', 'pay.py:7']);
+  expect(placesOf(found.references)).toEqual(['pay.py:6', 'shop/cart.py:2', 'shop/cart.py:6', 'static.py:3']);
+  expect(placesOf(found.possible)).toEqual(['other.py:3', 'page.html:1', 'pay.py:7']);
   expect(placesOf((await intel('find_references', { symbol: 'Cart.items' })).references)).toEqual([
     'shop/cart.py:3',
     'shop/cart.py:6',
