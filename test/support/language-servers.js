@@ -14,7 +14,6 @@ export const SERVERS = {
   'rust-analyzer': '/usr/bin/rust-analyzer',
   clangd: '/usr/bin/clangd-19',
   jdtls: join(conda, 'bin/jdtls'),
-  OmniSharp: join(conda, 'bin/OmniSharp'),
 };
 
 /** The variables with which `program` is the machine's server, through a link in the new folder `bin`. */
@@ -28,11 +27,12 @@ export function withServer(program, bin, outerHome) {
     cpSync(join(projectRoot, '.cache/toolchains/m2'), join(bin, '.m2/repository'), { recursive: true });
   const own = {
     'rust-analyzer': {
+      CARGO_HOME: join(outerHome, '.cargo'),
       RUSTUP_HOME: join(outerHome, '.rustup'),
       RUST_SRC_PATH: join(conda, 'lib/rustlib/src/rust/library'),
     },
+    gopls: { GOMODCACHE: join(outerHome, 'go/pkg/mod') },
     jdtls: { CONDA_PREFIX: conda, JAVA_HOME: join(conda, 'lib/jvm'), JAVA_TOOL_OPTIONS: `-Duser.home=${bin}` },
-    OmniSharp: { CONDA_PREFIX: conda, DOTNET_ROOT: join(conda, 'lib/dotnet') },
   }[program];
-  return { ...own, PATH: [bin, own?.DOTNET_ROOT ?? [], ...folders].flat().join(delimiter) };
+  return { ...own, PATH: [bin, ...folders].join(delimiter) };
 }

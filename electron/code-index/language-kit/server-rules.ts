@@ -17,9 +17,20 @@ export interface ServerRules {
   /** The answers to `workspace/configuration`. */
   settings?: object;
   /** For one that reports no progress from the start: the notification, and its field, that say whether it has loaded. */
-  loaded?: { method: string; field: string; is: unknown; isNot?: unknown };
+  loaded?: {
+    method: string;
+    field: string;
+    is: unknown;
+    isNot?: unknown;
+    /** The field, and its values, with which the notification's `message` says what could not be loaded. */
+    trouble?: { field: string; is: unknown[] };
+  };
   /** It knows a file only once it has been asked about it. */
   readsOnDemand?: boolean;
+  /** It takes a method and its overrides for unrelated, so the bases in `class Name(Base):` are followed for it. */
+  ignoresOverrides?: boolean;
+  /** As the definition of a call on `Ok | Err` it gives the method of only one of them. */
+  namesOneOfUnion?: boolean;
 }
 
 /** Languages that one server reads together share this object. */

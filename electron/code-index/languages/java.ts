@@ -162,7 +162,12 @@ export const java: Language = {
             },
           },
         },
-        loaded: { method: 'language/status', field: 'type', is: 'ServiceReady' },
+        loaded: {
+          method: 'language/status',
+          field: 'type',
+          is: 'ServiceReady',
+          trouble: { field: 'type', is: ['Error'] },
+        },
       },
     ],
   },

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Position } from 'vscode-languageserver-protocol';
 import { countUpTo, lineStartsOf } from '@/code-index/language-kit/offsets';
@@ -22,7 +22,7 @@ export class Document {
     bytes: Buffer,
     readonly stamp?: string,
   ) {
-    this.uri = pathToFileURL(join(root, path)).href;
+    this.uri = pathToFileURL(resolve(root, path)).href;
     // TypeScript takes these for line ends, and the protocol does not.
     this.text = decodeText(bytes).replace(/[\u2028\u2029]/g, ' ');
     this.hash = hash('sha256', bytes);
@@ -31,10 +31,10 @@ export class Document {
 
   /** Undefined for what has gone, is no plain file or is too large. */
   static read(root: string, path: string): Document | undefined {
-    const state = stampOf(root, path);
+    const state = stampOf('', resolve(root, path));
     try {
       if (state && state.size <= MAX_BYTES)
-        return new Document(root, path, readFileSync(join(root, path)), state.stamp);
+        return new Document(root, path, readFileSync(resolve(root, path)), state.stamp);
     } catch {
       // It has just gone, or may not be read.
     }

@@ -1,4 +1,4 @@
-import { extname, join } from 'node:path';
+import { extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { FileChangeType, type Position, type PublishDiagnosticsParams } from 'vscode-languageserver-protocol';
 import { stampOf } from '@/code-index/walk';
@@ -168,6 +168,6 @@ export class LanguageServer {
   }
 
   private uriOf(path: string): string {
-    return pathToFileURL(join(this.root, path)).href;
+    return pathToFileURL(resolve(this.root, path)).href;
   }
 }

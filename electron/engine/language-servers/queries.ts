@@ -1,10 +1,11 @@
 import { checkFiles } from './diagnostics';
+import { definitionsOf, locate, placeOfAnchor } from './locate';
 import { checkEdit, type Edited } from './new-errors';
 import { ServerPool } from './pool';
 import { withRelatedApart } from './related';
 import { proposeRename } from './rename';
 import type { Anchor, Asked } from './requests';
-import { definitionsOf, filesHolding, locate, placeOfAnchor, usesOf } from './uses';
+import { filesHolding, usesOf } from './uses';
 
 /** What the language servers of the checkout at `root` can be asked. */
 export function serverQueries(root: string) {
@@ -12,7 +13,7 @@ export function serverQueries(root: string) {
   return {
     uses: (asked: Asked, anchor: Anchor) =>
       pool.run(asked, async (server, signal) =>
-        withRelatedApart(server, anchor, await usesOf(server, anchor, signal), signal),
+        withRelatedApart(server, anchor, (await usesOf(server, anchor, signal)).uses, signal),
       ),
 
     definitions: (asked: Asked, anchor: Anchor) =>

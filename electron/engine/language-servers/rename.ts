@@ -75,8 +75,10 @@ class Edits {
 }
 
 async function propose(server: LanguageServer, anchor: Anchor, newName: string, signal: AbortSignal) {
-  const { uses, start, unlisted } = await usesOf(server, anchor, signal);
+  const { uses, start, declared, unlisted } = await usesOf(server, anchor, signal);
   if (uses.gap) return { ...uses, files: [], changed: [] };
+  const foreign = declared.find(({ path }) => isAbsolute(path));
+  if (foreign) throw refusal(`${anchor.name} gets its name from outside the workspace, in ${foreign.path}.`);
   const edits = new Edits(server);
   async function renameAt(place: Place): Promise<void> {
     const parameters = { ...server.at(place), newName };
@@ -84,7 +86,7 @@ async function propose(server: LanguageServer, anchor: Anchor, newName: string, 
   }
   await renameAt(start);
   if (edits.files.size === 0) throw new ResponseError(0, `It cannot rename ${anchor.name}.`);
-  // A use in a project or build configuration of its own is renamed from there.
+  // An override, or a use in a project or build configuration of its own, is renamed from there.
   for (const place of unlisted) {
     if (edits.covers(place)) continue;
     await renameAt(place).catch((error: unknown) => {

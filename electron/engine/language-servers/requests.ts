@@ -9,7 +9,10 @@ export interface ServerKey {
 }
 
 /** All that starts a server. The caller has found the program, and has the user's approval for it. */
-export interface Launch extends Pick<ServerRules, 'name' | 'options' | 'settings' | 'loaded' | 'readsOnDemand'> {
+export interface Launch extends Pick<
+  ServerRules,
+  'name' | 'options' | 'settings' | 'loaded' | 'readsOnDemand' | 'ignoresOverrides' | 'namesOneOfUnion'
+> {
   file: string;
   args: string[];
   verbatim?: boolean | undefined;
@@ -56,6 +59,8 @@ export interface Uses {
   unresolved: Place[];
   /** These mean another symbol. */
   namesakes: Place[];
+  /** What the server could not load, which may be why places are unresolved. */
+  trouble?: string | undefined;
   /** Why the lists are not whole. */
   gap?: string | undefined;
 }

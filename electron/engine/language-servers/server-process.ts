@@ -51,6 +51,8 @@ export class ServerProcess {
   capabilities: lsp.ServerCapabilities = {};
   /** The methods that it has offered since its start. */
   readonly registered = new Set<string>();
+  /** What it last said that it could not load. */
+  trouble: string | undefined;
   onDiagnostics: (published: lsp.PublishDiagnosticsParams) => void = () => {};
   /** Aborts when it has ended, with an error that says how. */
   readonly ended: AbortSignal;
@@ -182,6 +184,7 @@ export class ServerProcess {
     const { loaded } = launch;
     if (loaded) {
       connection.onNotification(loaded.method, (status: Record<string, unknown>) => {
+        if (loaded.trouble?.is.includes(status[loaded.trouble.field])) this.trouble = oneLine(String(status.message));
         const value = status[loaded.field];
         if (value === loaded.is || value === loaded.isNot) this.saysLoaded = value === loaded.is;
       });

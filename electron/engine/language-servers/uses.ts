@@ -1,70 +1,24 @@
-import { type Location, type LocationLink, ResponseError } from 'vscode-languageserver-protocol';
-import { DeckhandError } from '@shared/errors';
+import { isAbsolute } from 'node:path';
+import { ResponseError } from 'vscode-languageserver-protocol';
 import { SourceText } from '@/code-index/language-kit/source-text';
 import { kindredExtensions, languageOf } from '@/code-index/languages';
 import { giveWay } from '@/platform/processes/give-way';
 import { listProject } from '@/platform/project-files';
+import { excerpt } from '@/platform/text/excerpt';
 import { filesWithWords, onlyExtensions, wholeWord } from '@/platform/text/whole-word';
 import { SKIP_GENERATED } from './disk-changes';
 import { Document } from './document';
 import type { LanguageServer } from './language-server';
+import { definitionsOf, inTurns, locate, placeId, placeOfAnchor } from './locate';
+import { overridesOf } from './overrides';
 import type { Anchor, Place, Uses } from './requests';
 
 const MAX_FILES = 2000;
-const AT_ONCE = 8;
-
-export const placeId = ({ path, line, column }: Place): string => `${line}:${column}:${path}`;
-
-/** Keeps the server busy, but not so flooded that it cannot be stopped at the deadline. */
-export async function inTurns(places: Place[], work: (place: Place) => Promise<void>): Promise<void> {
-  const pending = places.values();
-  await Promise.all(
-    Array.from({ length: AT_ONCE }, async () => {
-      for (const place of pending) await work(place);
-    }),
-  );
-}
 
 export async function filesHolding(root: string, names: string[], extensions: string[]) {
   const args = [...filesWithWords(names), ...onlyExtensions(extensions), ...SKIP_GENERATED];
   const { paths, cutShort, problems } = await listProject(root, { args });
   return { paths: paths.sort(), isWhole: !cutShort && problems.length === 0 };
-}
-
-export async function placeOfAnchor(server: LanguageServer, { path, line, name, nth }: Anchor, signal: AbortSignal) {
-  const [document] = await server.openAll([path], signal);
-  const [start, end] = [0, Infinity].map((character) => document?.offsetAt({ line: line - 1, character }));
-  const match = [...(document?.text.slice(start, end).matchAll(wholeWord(name)) ?? [])][nth];
-  if (match) return { path, line, column: match.index + 1 };
-  throw new DeckhandError('file_changed', `${path} changed during this call.`, 'Repeat the call.');
-}
-
-export async function locate(
-  server: LanguageServer,
-  method: 'definition' | 'implementation' | 'references',
-  place: Place,
-  signal: AbortSignal,
-): Promise<Place[]> {
-  const parameters = { ...server.at(place), ...(method === 'references' && { context: { includeDeclaration: true } }) };
-  type Found = Location | (Location | LocationLink)[] | null;
-  const found = await server.process.request<Found>(`textDocument/${method}`, parameters, signal);
-  const places = [found ?? []].flat().map((each) => {
-    const [uri, { start }] = 'uri' in each ? [each.uri, each.range] : [each.targetUri, each.targetSelectionRange];
-    return server.placeOf(uri, start);
-  });
-  return [...new Map(places.map((each) => [placeId(each), each])).values()];
-}
-
-/** Empty if the server cannot tell. */
-export async function definitionsOf(server: LanguageServer, place: Place, signal: AbortSignal): Promise<Place[]> {
-  const places =
-    server.definitions.get(placeId(place)) ??
-    (await locate(server, 'definition', place, signal).catch((error: unknown) => {
-      if (error instanceof ResponseError) return [];
-      throw error;
-    }));
-  server.definitions.set(placeId(place), places);
-  return places;
 }
 
 async function placesInCode(documents: Document[], name: string): Promise<Place[]> {
@@ -96,12 +50,20 @@ export async function usesOf(server: LanguageServer, anchor: Anchor, signal: Abo
     locate(server, 'references', start, signal),
     definitionsOf(server, start, signal),
   ]);
+  const family = { name: anchor.name, declared: [start, ...declared], paths: documents.map(({ path }) => path) };
+  const overrides = server.launch.ignoresOverrides ? await overridesOf(server, family, signal) : [];
+  for (const place of overrides)
+    listed.push(place, ...(isAbsolute(place.path) ? [] : await locate(server, 'references', place, signal)));
+  const { trouble } = server.process;
   const uses: Uses = { certain: [...listed], unresolved: await placesInCode(kindred, anchor.name), namesakes: [] };
   if (!isWhole) uses.gap = 'Not every file could be searched.';
   if (documents.length < own.length)
     uses.gap = `${own.length - documents.length} files that hold the name were not read: there are over ${MAX_FILES}, or they are too large.`;
   if (listed.length === 0 && declared.length === 0)
-    throw new ResponseError(0, `It does not know ${anchor.name} there.`);
+    throw new ResponseError(
+      0,
+      `It does not know ${anchor.name} there. ${trouble ?? 'The build may leave that code out.'}`,
+    );
 
   const known = new Set(listed.map(placeId));
   const declarations = new Set(declared.map(placeId));
@@ -117,5 +79,6 @@ export async function usesOf(server: LanguageServer, anchor: Anchor, signal: Abo
     else (meanings.length > 0 ? uses.namesakes : uses.unresolved).push(place);
   });
   uses.certain.push(...unlisted);
-  return { uses, start, unlisted };
+  if (trouble && uses.unresolved.length > 0) uses.trouble = `The server reports: ${excerpt(trouble, 300)}`;
+  return { uses, start, declared: [...declared, ...overrides], unlisted: [...overrides, ...unlisted] };
 }

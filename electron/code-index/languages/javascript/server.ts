@@ -8,6 +8,7 @@ export const SCRIPT_SERVER: ServerChoice = {
     {
       name: 'tsc',
       programs: ['tsc'],
+      namesOneOfUnion: true,
       args: ['--lsp', '--stdio'],
       since: { package: 'typescript', major: 7 },
       settings: {
@@ -18,6 +19,7 @@ export const SCRIPT_SERVER: ServerChoice = {
     {
       name: 'typescript-language-server',
       programs: ['typescript-language-server'],
+      namesOneOfUnion: true,
       args: ['--stdio'],
       // Its second, syntax-only process would answer from one file while the project loads.
       options: { disableAutomaticTypingAcquisition: true, tsserver: { useSyntaxServer: 'never' } },

@@ -19,6 +19,7 @@ export const python: Language = {
         name: 'pyright',
         programs: ['pyright-langserver', 'basedpyright-langserver'],
         args: ['--stdio'],
+        ignoresOverrides: true,
         interpreter: ['python3', 'python'],
         env: { PYTHONDONTWRITEBYTECODE: '1', PYRIGHT_PYTHON_IGNORE_WARNINGS: '1', npm_config_offline: 'true' },
         settings: { python: { pythonPath: '{interpreter}', analysis: { autoSearchPaths: true } } },

@@ -11,7 +11,7 @@ import { fitting } from '../common/reply-size';
 import { findRepository } from '../git/repository';
 import { readEntries } from '../git/status';
 import { listFiles } from '../scan/scope';
-import { newSyntaxErrors } from '../text/syntax-check';
+import { verdictOf } from '../text/syntax-check';
 import type { IntelInput } from './input';
 import { Listing } from './listing';
 import { scopeOf } from './scope';
@@ -48,10 +48,9 @@ export async function diagnostics(root: string, input: IntelInput, context: Tool
 
   async function checkSyntax(path: string): Promise<void> {
     const lines = await listing.linesOf(path);
-    const check = lines.length > 0 ? await newSyntaxErrors(path, '', lines.join('\n')) : undefined;
-    const found = check?.ok === undefined ? undefined : check.findings;
-    if (found) problems.push(...found.map((problem) => ({ ...problem, path, severity: 'error' as const })));
-    else unchecked.push(path);
+    const verdict = lines.length > 0 ? await verdictOf(path, lines.join('\n')) : undefined;
+    problems.push(...(verdict?.errors ?? []).map((problem) => ({ ...problem, path, severity: 'error' as const })));
+    if (!verdict || (verdict.errors.length === 0 && verdict.doubts.length > 0)) unchecked.push(path);
   }
   const groups = [
     ...byServer(root, files),

@@ -91,7 +91,10 @@ export async function renameSymbol(root: string, input: IntelInput, context: Too
   const doubt = `${server} cannot tell whether ${name} means this symbol on ${plural(unresolved.length, 'line')} of code`;
   if (possible && !dry_run && !input.force) {
     const action = 'Call again with force: true, then change those of them that do with apply_edits.';
-    throw new DeckhandError('rename_uncertain', `${doubt}, so nothing was changed.`, action, { possible });
+    throw new DeckhandError('rename_uncertain', `${doubt}, so nothing was changed.`, action, {
+      possible,
+      note: proposal.trouble,
+    });
   }
   const { tried } = proposal;
   const errors = tried && (await listing.problems(tried.problems.slice(0, MAX_LISTED)));

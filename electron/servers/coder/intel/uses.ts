@@ -64,9 +64,10 @@ export async function findUses(subject: Subject, input: IntelInput, context: Too
   const { name, target, scope } = subject;
   const asked = target && (await askServer(context, target.anchor.path, 'uses', target.anchor));
   if (asked && 'answer' in asked) {
-    const { certain, related = [], unresolved, gap } = asked.answer;
+    const { certain, related = [], unresolved, gap, trouble } = asked.answer;
     return {
       by: asked.server,
+      note: trouble,
       certain: within(subject, certain),
       related: within(subject, related),
       unresolved: within(subject, unresolved),

@@ -32,7 +32,7 @@ async function sourceVerdict(path: string, text: string): Promise<Verdict | unde
   return { errors: errors ?? [], doubts: errors?.length === 0 ? [] : objections };
 }
 
-async function verdictOf(path: string, text: string): Promise<Verdict | undefined> {
+export async function verdictOf(path: string, text: string): Promise<Verdict | undefined> {
   if (text.length > MAX_PARSED_LENGTH) return undefined;
   try {
     return await (/\.jsonc?$/i.test(path) ? jsonVerdict : sourceVerdict)(path, withoutBom(text));

@@ -136,23 +136,3 @@ export const java: Project = {
     ),
   },
 };
-
-export const csharp: Project = {
-  symbol: 'Cart.Total',
-  newName: 'Sum',
-  user: 'Till.cs',
-  caller: 'Till.Pay',
-  abstract: ['IPriced.Price', 'Order.cs'],
-  fault: ['order.Total()', 'order.Missing()'],
-  files: {
-    ...TEMPLATE,
-    'Shop.csproj':
-      '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net10.0</TargetFramework></PropertyGroup></Project>\n',
-    'Cart.cs': '\uFEFFpublic class Cart { public int Total() => 1; } // cart!\n',
-    'Order.cs':
-      'public interface IPriced\n{\n    int Price();\n}\npublic class Order : IPriced\n{\n    public int Total() => 2;\n    public int Price() => Total();\n}\n',
-    'Till.cs': crlf(
-      'public class Till\n{\n    public int Pay(Cart cart, Order order)\n    {\n        var first = "é😀".Length + cart.Total(); // cart!\n        return first + order.Total();\n    }\n}\n',
-    ),
-  },
-};

@@ -211,3 +211,46 @@ test('a rename that would break the build is refused, and calls through an inter
   const { references, related } = await intel('find_references', { symbol: 'Order.Price' });
   expect([placesOf(references), placesOf(related)]).toEqual([['shop/order.go:11'], ['any.go:5']]);
 });
+
+test('a Python override is renamed with its base and its siblings, and never away from a library', async (context) => {
+  const method = '    def run(self): ...\n';
+  const files = {
+    'base.py': `class Base:\n${method}\nclass Middle(Base): ...\n\nclass Stranger:\n${method}`,
+    'heirs.py': `import base\n\nclass A(base.Middle):\n${method}\nclass B(base.Base):\n${method}\nB().run()\n`,
+    'worker.py': `import threading\n\nclass Worker(threading.Thread):\n${method}`,
+  };
+  const { intel, read } = await served(context, 'pyright-langserver', files);
+  const { references, related } = await intel('find_references', { symbol: 'A.run' });
+  expect([placesOf(references), placesOf(related)]).toEqual([
+    ['heirs.py:4'],
+    ['base.py:2', 'heirs.py:7', 'heirs.py:9'],
+  ]);
+  expect((await intel('rename_symbol', { symbol: 'Worker.run', new_name: 'go' })).error.message).toContain(
+    'threading.pyi',
+  );
+  await intel('rename_symbol', { symbol: 'A.run', new_name: 'go' });
+  expect(Object.keys(files).map(read)).toEqual([
+    files['base.py'].replace('run', 'go'),
+    files['heirs.py'].replaceAll('run', 'go'),
+    files['worker.py'],
+  ]);
+});
+
+test.for(['tsc', 'typescript-language-server'] as const)(
+  '%s counts calls on a union and of an overload, and sets those through an interface apart',
+  async (program, context) => {
+    const lines = [
+      'export interface Result {\n  get(a?: number): number;\n}',
+      'export class Ok implements Result {\n  get() { return 1; }\n}',
+      'export class Err implements Result {\n  get(): number;\n  get(a: number): number;\n  get() { return 2; }\n}',
+      'export const either = (result: Ok | Err) => result.get();',
+      'export const err = (result: Err) => result.get(1);',
+      'export const ok = (result: Ok) => result.get();',
+      'export const any = (result: Result) => result.get();',
+    ];
+    const { intel } = await served(context, program, { 'tsconfig.json': '{}', 'a.ts': lines.join('\n') });
+    const { references, related } = await intel('find_references', { symbol: 'Err.get', file_path: 'a.ts', line: 10 });
+    const numbers = (grouped: any) => grouped['a.ts'].map((line: string) => parseInt(line));
+    expect([numbers(references), numbers(related)]).toEqual([[8, 9, 10, 12, 13], [2, 5, 14, 15]]);
+  },
+);

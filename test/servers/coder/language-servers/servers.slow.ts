@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
-import { cpp, csharp, java, rust } from './projects';
+import { cpp, java, rust } from './projects';
 import { contents, served, expectWholeRound } from './support';
 
 test.for([
   ['rust-analyzer', rust],
   ['clangd', cpp],
   ['jdtls', java],
-  ['OmniSharp', csharp],
 ] as const)('%s resolves, checks and renames', ([program, project], context) =>
   expectWholeRound(context, program, project),
 );

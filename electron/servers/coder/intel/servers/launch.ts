@@ -66,27 +66,9 @@ export async function findServer(
     if (!program || !isNewEnough(program, rules.since)) continue;
     const interpreter = find(rules.interpreter);
     const cache = join(serverCaches(rootId(root)), `${rules.name}-${rootId(key.folder)}`);
-    const {
-      name,
-      args = [],
-      env: own,
-      options,
-      settings,
-      loaded,
-      readsOnDemand,
-    } = filledIn(rules, { cache, interpreter });
+    const { args = [], env: own, ...filled } = filledIn(rules, { cache, interpreter });
     const env = withVariables(machine, own);
-    const { documentIds } = choice;
-    const launch = {
-      ...invocationOf(program, args, env),
-      name,
-      env,
-      options,
-      settings,
-      loaded,
-      readsOnDemand,
-      documentIds,
-    };
+    const launch = { ...filled, ...invocationOf(program, args, env), env, documentIds: choice.documentIds };
     const real = realpathSync(program);
     const detail = approvalDetail(commandLine([program, ...args]), root, key.folder, {
       starts: `the language server for ${choice.languages}, which can run this project's code`,
