@@ -12,7 +12,9 @@ test('Tools shows the language servers that a project has, and how to get the ot
   const { page, button } = await openScreen(context, box, root, 'Tools');
   await button(/^code_intel/).press('Enter');
   const text = await page.getByRole('region', { name: 'Language servers' }).innerText();
-  expect(text).toMatch(/TypeScript and JavaScript\s+tsc is installed\s+Python\s+Not installed\s+Run npm install -g pyright/);
+  expect(text).toMatch(
+    /TypeScript and JavaScript\s+tsc is installed\s+Python\s+Not installed\s+Run npm install -g pyright/,
+  );
   expect(text).not.toContain('Rust');
   await expectAccessible(page);
 });

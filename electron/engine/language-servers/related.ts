@@ -27,7 +27,10 @@ export async function withRelatedApart(
     if (hasOwn(await definitionsOf(server, meaning, signal))) return true;
     if (!server.launch.namesOneOfUnion || lineOf(meaning) === lineOf(place)) return false;
     // What can run the method, though the declaration that it names is not above it, is a call on a union.
-    return !hasOwn(await implementationsOf(server, meaning, signal)) && hasOwn(await implementationsOf(server, place, signal));
+    return (
+      !hasOwn(await implementationsOf(server, meaning, signal)) &&
+      hasOwn(await implementationsOf(server, place, signal))
+    );
   }
   const related = new Set<Place>();
   await inTurns(uses.certain, async (place) => void ((await isOwn(place)) || related.add(place)));

@@ -251,6 +251,9 @@ test.for(['tsc', 'typescript-language-server'] as const)(
     const { intel } = await served(context, program, { 'tsconfig.json': '{}', 'a.ts': lines.join('\n') });
     const { references, related } = await intel('find_references', { symbol: 'Err.get', file_path: 'a.ts', line: 10 });
     const numbers = (grouped: any) => grouped['a.ts'].map((line: string) => parseInt(line));
-    expect([numbers(references), numbers(related)]).toEqual([[8, 9, 10, 12, 13], [2, 5, 14, 15]]);
+    expect([numbers(references), numbers(related)]).toEqual([
+      [8, 9, 10, 12, 13],
+      [2, 5, 14, 15],
+    ]);
   },
 );
