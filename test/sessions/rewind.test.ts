@@ -161,6 +161,7 @@ test('a change during two commands, or outside any tool, is in doubt and stays; 
   await sleep(1100);
   await end(undefined, { duration_ms: 5 });
   await agent.stop();
+  writeFiles(root, { 'code.js': 'f(\n  "a",\n  b,\n);\n' });
 
   const done = await rewind(id);
   expect(actionsOf(done)).toEqual({

@@ -79,6 +79,10 @@ export function changesOf(sessionId: string): SessionChange[] {
   });
 }
 
+export const pathsChangedBy = (sessionId: string): string[] => [
+  ...new Set(changesOf(sessionId).map(({ path }) => path)),
+];
+
 export interface Run {
   before: Version;
   after: Version;

@@ -5,7 +5,7 @@ import { overwriteRemains } from '@/platform/storage/remains';
 import { activityDatabase, statement, writing } from '../calls/database';
 import { forgetChange } from '../changes/journal';
 import { packStore } from '../checkpoints/pack';
-import { changesOf } from '../checkpoints/session-changes';
+import { pathsChangedBy } from '../checkpoints/session-changes';
 import { snapshot } from '../checkpoints/snapshot';
 import { allStores, deleteStore, existingStore, folderOf, keeperLock } from '../checkpoints/store';
 import { selectSessions, type SessionRow } from './rows';
@@ -54,7 +54,7 @@ export async function eraseSessions(sessions: SessionRow[]): Promise<string[]> {
   for (const session of sessions) {
     // The last known state of a file may be one that only this session had.
     const store = existsSync(session.root) ? existingStore(session.root) : undefined;
-    if (store) await snapshot(store, { paths: [...new Set(changesOf(session.id).map(({ path }) => path))] });
+    if (store) await snapshot(store, { paths: pathsChangedBy(session.id) });
     const journalled = `SELECT change_id FROM calls WHERE change_id IS NOT NULL AND turn_id IN (${TURNS})
       UNION SELECT change_id FROM rewinds WHERE session_id = ?`;
     statement<number>(journalled).pluck().all(session.id, session.id).forEach(forgetChange);

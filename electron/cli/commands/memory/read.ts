@@ -8,8 +8,9 @@ import { listProjects } from '@/servers/memory/projects';
 import { memoryStats } from '@/servers/memory/stats';
 import { newestHandoff } from '@/servers/memory/store';
 import { handoffBefore, requireHandoff, timeline } from '@/servers/memory/timeline';
+import { table } from '../../terminal/table';
 import { answer, checkoutOf, type CommonOptions, NOTHING_SAVED } from './common';
-import { briefingView, diffView, handoffView, logView, projectsView, statsView, table } from './views';
+import { briefingView, diffView, handoffView, logView, projectsView, statsView } from './views';
 
 type ListOptions = CommonOptions & Omit<TimelineFilter, 'projectId'> & { limit: number; cursor?: string };
 

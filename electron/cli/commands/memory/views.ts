@@ -3,6 +3,7 @@ import type { Briefing, Handoff, HandoffDiff, MemoryStats, ProjectSummary, Tally
 import { FIELD_TITLES, listIds, TEXT_FIELDS } from '@shared/memory';
 import { plural } from '@shared/plural';
 import { changedSinceSections, headline, sectionsOf, titleOf } from '@/servers/memory/handoff-text';
+import { table } from '../../terminal/table';
 
 const SHADES = '·░▒▓█';
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
@@ -14,19 +15,6 @@ const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
   hasColors ? styleText(style, text) : text;
 
 const indent = (text: string): string => text.replace(/^(?=.)/gm, '  ');
-
-export function table(rows: string[][]): string {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const widths = rows[0]?.map((_, column) => width(column)) ?? [];
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
-}
 
 const sectionView = ({ title, text }: { title: string; text: string }): string =>
   `${paint('bold', title)}\n${indent(text)}`;

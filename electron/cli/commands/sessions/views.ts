@@ -10,6 +10,7 @@ import {
 } from '@shared/sessions';
 import { excerpt } from '@/platform/text/excerpt';
 import { oneLine } from '@/platform/text/strings';
+import { table } from '../../terminal/table';
 
 const TITLE_LENGTH = 60;
 const OUTPUT_LINES = 5;
@@ -28,16 +29,7 @@ export function sessionTable(sessions: SessionSummary[]): string {
     plural(file_count, 'file'),
     excerpt(title, TITLE_LENGTH),
   ]);
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const widths = rows[0]?.map((_, column) => widthOf(column)) ?? [];
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+  return table(rows);
 }
 
 function callView({ tool, command, gist, outcome, exit_code, output }: SessionCall): string {

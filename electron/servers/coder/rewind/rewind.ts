@@ -4,9 +4,11 @@ import { changesFile, type RewindFile, type RewindPreview, type RewindRequest } 
 import { recordActivity } from '@/history/calls/activity';
 import type { ChangeOrigin, Step } from '@/history/changes/step';
 import { disown } from '@/history/checkpoints/disown';
+import { pathsChangedBy } from '@/history/checkpoints/session-changes';
 import { snapshot } from '@/history/checkpoints/snapshot';
 import { existingStore, type Store } from '@/history/checkpoints/store';
 import { watchesOf } from '@/history/checkpoints/watches';
+import { isStillRecorded } from '@/history/sessions/open';
 import { noteRewind } from '@/history/sessions/rewinds';
 import { requireSession, requireTurn, type SessionRow, turnsOf } from '@/history/sessions/rows';
 import { sweepSessions } from '@/history/sessions/sweep';
@@ -92,10 +94,12 @@ async function present(planned: Plan, request: RewindRequest, maxDiffLength: num
 
 /** Sees what dead sessions left, and what running tools have done so far. */
 export async function catchUpWith(sessionId: string): Promise<void> {
-  const { root } = requireSession(sessionId);
-  await sweepSessions({ root });
-  const store = existingStore(root);
-  if (store?.looked_ms && !store.problem && watchesOf(store).length > 0 && existsSync(root)) await snapshot(store);
+  const session = requireSession(sessionId);
+  await sweepSessions({ root: session.root });
+  const store = existingStore(session.root);
+  if (!store?.looked_ms || store.problem || !existsSync(store.root) || !(await isStillRecorded(session))) return;
+  // With nobody at work, all that can be new is a formatter's run after the session's last hook.
+  await snapshot(store, { paths: watchesOf(store).length > 0 ? undefined : pathsChangedBy(session.id) });
 }
 
 /** It changes no file of the workspace. */
