@@ -3,6 +3,7 @@ import { ResponseError, type TextEdit, type WorkspaceEdit } from 'vscode-languag
 import { DeckhandError } from '@shared/errors';
 import { wholeWord } from '@/platform/text/whole-word';
 import type { LanguageServer } from './language-server';
+import { definitionsOf, placeId } from './locate';
 import { checkRename } from './new-errors';
 import type { Anchor, FileEdit, Place, Proposal } from './requests';
 import { usesOf } from './uses';
@@ -25,6 +26,12 @@ class Edits {
       else if (change.kind === 'rename') this.fileAt(change.oldUri).file.movesTo = this.inside(change.newUri);
       else throw refusal(`The language server wants to ${change.kind} ${this.server.pathOf(change.uri)}.`);
     }
+  }
+
+  replace(place: Place, name: string, newText: string): void {
+    const { textDocument, position: start } = this.server.at(place);
+    const end = { ...start, character: start.character + name.length };
+    this.edit(textDocument.uri, [{ range: { start, end }, newText }]);
   }
 
   covers(place: Place): boolean {
@@ -86,13 +93,24 @@ async function propose(server: LanguageServer, anchor: Anchor, newName: string, 
   }
   await renameAt(start);
   if (edits.files.size === 0) throw new ResponseError(0, `It cannot rename ${anchor.name}.`);
-  // An override, or a use in a project or build configuration of its own, is renamed from there.
-  for (const place of unlisted) {
-    if (edits.covers(place)) continue;
+  // Where the server has kept the old name as an alias, as in `export { sum as total }`, its uses rightly stay.
+  const isPlain = [...edits.files.values()].every((file) => file.edits.every(({ text }) => text === newName));
+  const meant = new Set(declared.map(placeId));
+  async function isMissed(place: Place): Promise<boolean> {
+    const document = isPlain && server.isOpen(place.path) ? server.open(place.path) : undefined;
+    if (!document?.text.startsWith(anchor.name, document.offsetAt(server.at(place).position))) return false;
+    return (await definitionsOf(server, place, signal)).some((meaning) => meant.has(placeId(meaning)));
+  }
+  // An override, or a use in a file that the project's settings leave out, is renamed from there.
+  for (const place of new Set([...unlisted, ...uses.certain])) {
+    if (edits.covers(place) || !(unlisted.includes(place) || (await isMissed(place)))) continue;
     await renameAt(place).catch((error: unknown) => {
       if (!(error instanceof ResponseError)) throw error;
     });
-    if (!edits.covers(place)) uses.unresolved.push(place);
+    if (edits.covers(place)) continue;
+    // Pyright resolves a use in such a file, and yet will not edit it.
+    if (await isMissed(place)) edits.replace(place, anchor.name, newName);
+    else uses.unresolved.push(place);
   }
   const [files, changed] = [[...edits.files.values()], edits.placesOf(anchor.name)];
   return { ...uses, files, changed, tried: await checkRename(server, anchor, newName, files, signal) };

@@ -45,6 +45,7 @@ export const python: Project = {
   fault: ['order.total()', 'order.missing()'],
   files: {
     ...TEMPLATE,
+    'pyrightconfig.json': '{ "include": ["shop"] }',
     'shop/__init__.py': '',
     'shop/cart.py': '\uFEFFclass Cart:\n    def total(self):  # cart!\n        return 1\n',
     'shop/order.py':
