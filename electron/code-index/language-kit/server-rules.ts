@@ -42,6 +42,8 @@ export interface ServerChoice {
   install: string;
   /** The outermost folder with one of these is the server's project. Otherwise the workspace is. */
   projectFiles?: string[];
+  /** Methods are often called by a name that is built at run time, as in `visit_${kind}`. */
+  callsByBuiltNames?: boolean;
   /** By extension, where the protocol's name for a language is not its `id`. */
   documentIds?: Record<string, string>;
 }

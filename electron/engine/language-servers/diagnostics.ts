@@ -32,9 +32,10 @@ async function askTsserver(server: LanguageServer, { uri }: Document, signal: Ab
 
 async function awaitPublished(server: LanguageServer, document: Document, signal: AbortSignal): Promise<Diagnostic[]> {
   const { published, process } = server;
-  // Opening a file anew is the one thing after which every server sends its diagnostics.
-  server.close(document.path);
-  const version = server.show(document);
+  // Opening a file anew makes any server send them. But closing it makes some send an empty list, and only a version
+  // tells that from the real one.
+  if (server.sendsVersions) server.close(document.path);
+  const version = server.show(document, { evenIfKnown: true });
   published.delete(document.path);
   const latest = () => published.get(document.path);
   const isCurrent = (): boolean =>

@@ -23,8 +23,8 @@ export class OutOfStep extends Error {}
 /** A running server, and what it has been told about the files. */
 export class LanguageServer {
   readonly process: ServerProcess;
-  /** What each place was found to mean, until a file changes. */
-  readonly definitions = new Map<string, Place[]>();
+  /** What it has said about each place, until a file changes. */
+  readonly answers = new Map<string, Place[]>();
   /** By path, the last diagnostics that it sent unasked. */
   readonly published = new Map<string, PublishDiagnosticsParams>();
   sendsVersions = false;
@@ -82,7 +82,7 @@ export class LanguageServer {
     const sources = changes.filter(({ path }) => this.reads(path));
     if (sources.length > MAX_KEPT_OPEN) throw new OutOfStep();
     if (changes.length > 0) {
-      this.definitions.clear();
+      this.answers.clear();
       const events = changes.map(({ path, kind }) => ({ uri: this.uriOf(path), type: EVENT_TYPES[kind] }));
       this.process.notify('workspace/didChangeWatchedFiles', { changes: events });
     }
@@ -122,12 +122,12 @@ export class LanguageServer {
   }
 
   /** Gives it a text, which need not be the one on disk. Returns the text's version if it was sent. */
-  show(document: Document): number | undefined {
+  show(document: Document, { evenIfKnown = false } = {}): number | undefined {
     const { path, uri, text } = document;
     const known = this.opened.get(path);
     this.opened.delete(path);
     this.opened.set(path, document);
-    if (known?.text === text) return undefined;
+    if (known?.text === text && !evenIfKnown) return undefined;
     const version = (this.version += 1);
     this.unread.add(path);
     if (!known) {
@@ -135,7 +135,7 @@ export class LanguageServer {
       this.process.notify('textDocument/didOpen', { textDocument });
       return version;
     }
-    this.definitions.clear();
+    this.answers.clear();
     // Some servers take only changes to a range.
     const range = { start: known.positionAt(0), end: known.positionAt(known.text.length) };
     const { textDocumentSync: sync } = this.process.capabilities;

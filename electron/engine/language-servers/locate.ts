@@ -42,20 +42,22 @@ export async function locate(
   return [...new Map(places.map((each) => [placeId(each), each])).values()];
 }
 
-/** Empty if the server cannot tell. */
+/** Keeps each answer until a file changes, so that a next page, or a call that ran out of time, goes on from there. */
 const remembering =
-  (method: 'definition' | 'implementation') =>
+  (method: Parameters<typeof locate>[1]) =>
   async (server: LanguageServer, place: Place, signal: AbortSignal): Promise<Place[]> => {
     const key = `${method}:${placeId(place)}`;
     const places =
-      server.definitions.get(key) ??
+      server.answers.get(key) ??
       (await locate(server, method, place, signal).catch((error: unknown) => {
-        if (error instanceof ResponseError) return [];
+        if (error instanceof ResponseError && method !== 'references') return [];
         throw error;
       }));
-    server.definitions.set(key, places);
+    server.answers.set(key, places);
     return places;
   };
 
+export const referencesTo = remembering('references');
+/** Empty if the server cannot tell. */
 export const definitionsOf = remembering('definition');
 export const implementationsOf = remembering('implementation');

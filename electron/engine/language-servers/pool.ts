@@ -110,13 +110,15 @@ export class ServerPool {
   constructor(private readonly root: string) {}
 
   /** A server that was approved once is restarted after a crash with no new question. */
-  async run<Answer>({ key, launch, waitMs }: Asked, work: Work<Answer>): Promise<Outcome<Answer>> {
+  async run<Answer>({ key, launch, waitMs, isPatient }: Asked, work: Work<Answer>): Promise<Outcome<Answer>> {
     const id = idOf(key);
     if (launch && !this.slots.has(id)) {
       const events = { onChange: () => this.announce(), onEnd: () => void this.slots.delete(id) };
       this.slots.set(id, new Slot(this.root, key, launch, events));
     }
-    return (await this.slots.get(id)?.run(work, waitMs, true)) ?? { state: 'stopped' };
+    const slot = this.slots.get(id);
+    if (!isPatient && (slot?.server?.process.loadingMs ?? 0) > waitMs) return { state: 'loading' };
+    return (await slot?.run(work, waitMs, true)) ?? { state: 'stopped' };
   }
 
   /** Starts nothing, and waits for no server that is loading. */

@@ -26,6 +26,8 @@ export interface Asked {
   /** Without it, only a server that has been started before is used. */
   launch?: Launch | undefined;
   waitMs: number;
+  /** Otherwise a server that has been loading for longer than `waitMs` is not waited for again. */
+  isPatient?: boolean;
 }
 
 export type Unanswered = { state: 'stopped' | 'loading' } | { state: 'failed' | 'refused'; reason: string };

@@ -60,6 +60,7 @@ export class ServerProcess {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly connection: lsp.ProtocolConnection;
   private readonly tasks = new Set<lsp.ProgressToken>();
+  private readonly startedAt = Date.now();
   private isInitialized = false;
   private wasLoaded = false;
   private silentSince: number | undefined;
@@ -108,6 +109,11 @@ export class ServerProcess {
   /** Also while it is busy with a later change. */
   get hasLoaded(): boolean {
     return (this.wasLoaded ||= this.isLoaded);
+  }
+
+  /** Zero once it has loaded. */
+  get loadingMs(): number {
+    return this.hasLoaded ? 0 : Date.now() - this.startedAt;
   }
 
   /** For how long it has owed an answer and sent nothing. */

@@ -9,7 +9,7 @@ import { filesWithWords, onlyExtensions, wholeWord } from '@/platform/text/whole
 import { SKIP_GENERATED } from './disk-changes';
 import { Document } from './document';
 import type { LanguageServer } from './language-server';
-import { definitionsOf, inTurns, locate, placeId, placeOfAnchor } from './locate';
+import { definitionsOf, inTurns, placeId, placeOfAnchor, referencesTo } from './locate';
 import { overridesOf } from './overrides';
 import type { Anchor, Place, Uses } from './requests';
 
@@ -46,14 +46,15 @@ export async function usesOf(server: LanguageServer, anchor: Anchor, signal: Abo
   const documents = await server.openAll(own.slice(0, MAX_FILES), signal);
   const kindred = paths.flatMap((path) => (server.reads(path) ? [] : (Document.read(server.root, path) ?? [])));
   const start = await placeOfAnchor(server, anchor, signal);
-  const [listed, declared] = await Promise.all([
-    locate(server, 'references', start, signal),
+  const [direct, declared] = await Promise.all([
+    referencesTo(server, start, signal),
     definitionsOf(server, start, signal),
   ]);
+  const listed = [...direct];
   const family = { name: anchor.name, declared: [start, ...declared], paths: documents.map(({ path }) => path) };
   const overrides = server.launch.ignoresOverrides ? await overridesOf(server, family, signal) : [];
   for (const place of overrides)
-    listed.push(place, ...(isAbsolute(place.path) ? [] : await locate(server, 'references', place, signal)));
+    listed.push(place, ...(isAbsolute(place.path) ? [] : await referencesTo(server, place, signal)));
   const { trouble } = server.process;
   const uses: Uses = { certain: [...listed], unresolved: await placesInCode(kindred, anchor.name), namesakes: [] };
   if (!isWhole) uses.gap = 'Not every file could be searched.';

@@ -13,6 +13,7 @@ export const python: Language = {
   server: {
     languages: 'Python',
     install: 'Run `npm install -g pyright`',
+    callsByBuiltNames: true,
     projectFiles: ['pyrightconfig.json', 'pyproject.toml', 'setup.py', 'setup.cfg', 'manage.py'],
     servers: [
       {

@@ -16,6 +16,7 @@ import { inOrder, Listing } from './listing';
 import { filesNaming } from './named-places';
 import { renameRefused, renameSteps } from './rename-steps';
 import { askServer } from './servers/ask';
+import { choiceFor } from './servers/choice';
 import { findTarget, type Target } from './target';
 
 const MAX_LISTED = 60;
@@ -58,6 +59,17 @@ async function mentions(root: string, name: string, proposal: Proposal, listing:
   return { places: ordered, isWhole: !gap && paths.length <= MAX_SEARCHED_FILES };
 }
 
+/** A method that no code calls by its name is called some other way, and would silently stop being called. */
+async function requireCaller({ anchor }: Target, { changed }: Proposal, listing: Listing): Promise<void> {
+  if (!anchor.methodLines || !choiceFor(anchor.path)?.callsByBuiltNames) return;
+  for (const place of changed) if ((await listing.lineAt(place)).includes(`.${anchor.name}`)) return;
+  throw new DeckhandError(
+    'rename_uncertain',
+    `No code calls ${anchor.name} by name, so a framework, a template or getattr may. Nothing was changed.`,
+    'If you know that none does, call again with force: true.',
+  );
+}
+
 async function propose({ anchor }: Target, newName: string, context: ToolContext) {
   const asked = await askServer(context, anchor.path, 'rename', anchor, newName);
   if ('why' in asked && asked.isRefusal) throw renameRefused(asked.why.replace(/\.?$/, '.'));
@@ -96,6 +108,7 @@ export async function renameSymbol(root: string, input: IntelInput, context: Too
       note: proposal.trouble,
     });
   }
+  if (!dry_run && !input.force) await requireCaller(target, proposal, listing);
   const { tried } = proposal;
   const errors = tried && (await listing.problems(tried.problems.slice(0, MAX_LISTED)));
   if (tried?.problems.length && !dry_run && !input.force) {

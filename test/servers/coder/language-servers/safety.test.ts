@@ -228,6 +228,9 @@ test('a Python override is renamed with its base and its siblings, and never awa
   expect((await intel('rename_symbol', { symbol: 'Worker.run', new_name: 'go' })).error.message).toContain(
     'threading.pyi',
   );
+  expect((await intel('rename_symbol', { symbol: 'Stranger.run', new_name: 'go' })).error.code).toBe(
+    'rename_uncertain',
+  );
   await intel('rename_symbol', { symbol: 'A.run', new_name: 'go' });
   expect(Object.keys(files).map(read)).toEqual([
     files['base.py'].replace('run', 'go'),

@@ -69,12 +69,13 @@ export async function askServer<Query extends Name>(
   const choice = choiceFor(path);
   if (!choice) return { why: `No language server is set up for ${extname(path) || 'such'} files.` };
   if (access === 'read') return { why: 'No language server starts at access level read.' };
-  const asked = { key: keyFor(root, path, choice), waitMs: name === 'rename' ? WAIT_MS.rename : WAIT_MS.lookUp };
+  const isPatient = name === 'rename';
+  const asked = { key: keyFor(root, path, choice), isPatient, waitMs: isPatient ? WAIT_MS.rename : WAIT_MS.lookUp };
   let outcome = await askEngine(context, root, name, asked, input);
   if (outcome.state === 'stopped') {
     const found = await findServer(root, path, choice, asked.key);
     if (!found) return { why: `No language server for ${choice.languages} is installed. ${choice.install}.` };
-    const why = await objection(context, found.detail, name === 'rename');
+    const why = await objection(context, found.detail, isPatient);
     if (why) return { why };
     outcome = await askEngine(context, root, name, { ...asked, launch: found.launch }, input);
   }
