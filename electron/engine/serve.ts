@@ -13,6 +13,7 @@ import { newAddress } from './address';
 import { allowLanguageServers } from './language-servers/on-demand';
 import { type Host, serveConnection } from './member';
 import { engineId, type EngineRecord, logPath, readRecord, recordPath, removeRecord, thisPlace } from './records';
+import { announceRunning } from './running-servers';
 
 const LOOK_EVERY_MS = 3000;
 /** Long enough for a client that restarts, or for the next agent to take over. */
@@ -32,7 +33,7 @@ export async function serveEngine(root: string): Promise<void> {
     proof: generateToken(),
   };
   neverParseInThisThread();
-  allowLanguageServers(root);
+  allowLanguageServers(root, (running) => announceRunning(root, running));
   const clients = new Set<EngineClient>();
   let usedAt = Date.now();
 

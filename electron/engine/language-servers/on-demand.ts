@@ -1,12 +1,12 @@
 import { lazy } from '@shared/lazy';
 import type { ServerQueries } from './queries';
-import type { Unanswered } from './requests';
+import type { OnChange, Unanswered } from './requests';
 
 let loaded: (() => Promise<ServerQueries>) | undefined;
 
 /** Only an engine runs language servers. It loads their code at the first need. */
-export function allowLanguageServers(root: string): void {
-  loaded = lazy(async () => (await import('./queries')).serverQueries(root));
+export function allowLanguageServers(root: string, onChange: OnChange): void {
+  loaded = lazy(async () => (await import('./queries')).serverQueries(root, onChange));
 }
 
 export async function askLanguageServer(name: keyof ServerQueries, input: unknown[]): Promise<unknown> {

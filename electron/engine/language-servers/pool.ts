@@ -3,8 +3,7 @@ import { ResponseError } from 'vscode-languageserver-protocol';
 import { messageOf } from '@shared/errors';
 import { within } from '@/platform/processes/deadline';
 import { LanguageServer, OutOfStep } from './language-server';
-import type { Asked, Launch, Outcome, ServerKey } from './requests';
-import { announceRunning } from './running';
+import type { Asked, Launch, OnChange, Outcome, ServerKey } from './requests';
 
 const IDLE_MS = 15 * 60_000;
 /** A server that ends this often within `CRASH_MEMORY_MS` has failed. */
@@ -107,7 +106,10 @@ const idOf = ({ languages, folder }: ServerKey): string => `${languages}\0${fold
 export class ServerPool {
   private readonly slots = new Map<string, Slot>();
 
-  constructor(private readonly root: string) {}
+  constructor(
+    private readonly root: string,
+    private readonly onChange: OnChange,
+  ) {}
 
   /** A server that was approved once is restarted after a crash with no new question. */
   async run<Answer>({ key, launch, waitMs, isPatient }: Asked, work: Work<Answer>): Promise<Outcome<Answer>> {
@@ -131,6 +133,6 @@ export class ServerPool {
     const running = [...this.slots.values()].flatMap(({ key, server }) =>
       server ? [{ ...key, name: server.launch.name, pid: server.process.pid }] : [],
     );
-    announceRunning(this.root, running);
+    this.onChange(running);
   }
 }

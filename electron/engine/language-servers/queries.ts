@@ -4,12 +4,12 @@ import { checkEdit, type Edited } from './new-errors';
 import { ServerPool } from './pool';
 import { withRelatedApart } from './related';
 import { proposeRename } from './rename';
-import type { Anchor, Asked } from './requests';
+import type { Anchor, Asked, OnChange } from './requests';
 import { filesHolding, usesOf } from './uses';
 
 /** What the language servers of the checkout at `root` can be asked. */
-export function serverQueries(root: string) {
-  const pool = new ServerPool(root);
+export function serverQueries(root: string, onChange: OnChange) {
+  const pool = new ServerPool(root, onChange);
   return {
     uses: (asked: Asked, anchor: Anchor) =>
       pool.run(asked, async (server, signal) =>

@@ -8,6 +8,14 @@ export interface ServerKey {
   folder: string;
 }
 
+export interface RunningServer extends ServerKey {
+  name: string;
+  pid: number | undefined;
+}
+
+/** Told of all that run, whenever one starts or ends. */
+export type OnChange = (running: RunningServer[]) => void;
+
 /** All that starts a server. The caller has found the program, and has the user's approval for it. */
 export interface Launch extends Pick<
   ServerRules,

@@ -9,7 +9,7 @@ import {
   readRecord,
   storedIndexIds,
 } from '@/code-index/index-files';
-import { serverCaches } from '@/engine/language-servers/running';
+import { serverCaches } from '@/engine/running-servers';
 import { readSettings } from '@/platform/config/settings';
 import { placesOf, workspaceHolding } from '@/platform/config/workspaces';
 import { dataPath, isInside } from '@/platform/files/paths';

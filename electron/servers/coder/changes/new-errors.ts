@@ -1,5 +1,5 @@
 import { messageOf } from '@shared/errors';
-import { runningServers } from '@/engine/language-servers/running';
+import { runningServers } from '@/engine/running-servers';
 import type { Write } from '@/history/changes/step';
 import type { ToolContext } from '../../host/tool';
 

@@ -1,7 +1,6 @@
 import { parseSource } from '@/code-index/parse/parse';
 import { lastName } from '@/code-index/symbols/names';
-import type { Problem } from '@/engine/language-servers/requests';
-import type { RunningServer } from '@/engine/language-servers/running';
+import type { Problem, RunningServer } from '@/engine/language-servers/requests';
 import type { Write } from '@/history/changes/step';
 import { decodeText } from '@/platform/files/text-files';
 import type { ToolContext } from '../../host/tool';

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import type { ServerRules } from '@/code-index/language-kit/server-rules';
 import type { Launch, ServerKey } from '@/engine/language-servers/requests';
-import { serverCaches } from '@/engine/language-servers/running';
+import { serverCaches } from '@/engine/running-servers';
 import { isInside } from '@/platform/files/paths';
 import { readExactText } from '@/platform/files/text-files';
 import { rootId } from '@/platform/project-files/project-roots';

@@ -1,6 +1,6 @@
 import type { LanguageServerView } from '@shared/contract/tools';
 import { groupBy } from '@shared/groups';
-import { runningServers } from '@/engine/language-servers/running';
+import { runningServers } from '@/engine/running-servers';
 import { onlyExtensions } from '@/platform/text/whole-word';
 import { listFiles } from '../../scan/scope';
 import { allChoices, choiceFor, keyFor } from './choice';

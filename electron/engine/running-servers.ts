@@ -3,13 +3,8 @@ import { existsSync, rmSync } from 'node:fs';
 import { dataPath } from '@/platform/files/paths';
 import { hasEnded, readExactText, writeTextAtomically } from '@/platform/files/text-files';
 import { parseJson } from '@/platform/text/strings';
-import { engineId, serversPath } from '../records';
-import type { ServerKey } from './requests';
-
-export interface RunningServer extends ServerKey {
-  name: string;
-  pid: number | undefined;
-}
+import type { RunningServer } from './language-servers/requests';
+import { engineId, serversPath } from './records';
 
 /** Where the servers of a checkout keep what they would otherwise write into it. */
 export const serverCaches = (id: string): string => dataPath('language-servers', id);
