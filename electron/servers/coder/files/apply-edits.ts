@@ -6,7 +6,6 @@ import { confine } from '@/platform/files/confine';
 import { type Masking, maskingOf } from '../../host/masked-answers';
 import { defineTool } from '../../host/tool';
 import { changeFiles, isEffective } from '../changes/commit';
-import { newErrors } from '../changes/new-errors';
 import { openFile, type OpenFile } from '../changes/open-file';
 import { reportFiles } from '../changes/report';
 import { guardSecrets } from '../changes/secret-steps';
@@ -14,6 +13,7 @@ import { MAX_CHANGE_BYTES, tooLarge } from '../changes/steps';
 import { encodingField, includeDiffField, pathField, summaryField } from '../common/fields';
 import { requireFile } from '../common/file-errors';
 import { fitting } from '../common/reply-size';
+import { newErrors } from '../intel/new-errors';
 import { editText, type TextEdit } from './edit-text';
 
 const editSchema = z.object({

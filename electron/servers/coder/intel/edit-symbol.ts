@@ -5,7 +5,6 @@ import { maskingOf } from '../../host/masked-answers';
 import { requiredParameter } from '../../host/required';
 import type { ToolContext } from '../../host/tool';
 import { changeFiles } from '../changes/commit';
-import { newErrors } from '../changes/new-errors';
 import { reportFiles } from '../changes/report';
 import { cutsStandIn, keepingSecrets } from '../secrets/stand-ins';
 import { withNewComment } from '../text/doc-comment';
@@ -13,6 +12,7 @@ import { lineOffset, type Replacement, spliceKeepingLineEnds, withLf } from '../
 import { asWideText, cutsCharacter, encodingRequired } from '../text/unknown-encoding';
 import { findSymbol, type FoundSymbol, sourceStart, stillIndexing } from './find-symbol';
 import type { IntelInput } from './input';
+import { newErrors } from './new-errors';
 
 /** Shifting the lines here could change a multi-line string, so a body at the wrong depth is refused. */
 function indented(body: string, indentation: string): string {

@@ -3,11 +3,11 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
-import { enginesOf } from '../../../engine/support';
+import { enginesOf, inEngine } from '../../../engine/support';
 import { SERVERS } from '../../../support/language-servers.js';
 import { newClient } from '../../../support/mcp';
 import { isRunning } from '../../../support/processes';
-import { writeFiles } from '../../../support/sandbox';
+import { sandbox, writeFiles } from '../../../support/sandbox';
 import { go, python, typescript } from './projects';
 import { contents, placesOf, served } from './support';
 
@@ -260,3 +260,15 @@ test.for(['tsc', 'typescript-language-server'] as const)(
     ]);
   },
 );
+
+test('an idle server is stopped, and the next call starts another', async (context) => {
+  const env = inEngine(
+    sandbox(),
+    'const wait = setTimeout; globalThis.setTimeout = (run, ms, ...rest) => wait(run, ms === 15 * 60_000 ? 4000 : ms, ...rest);',
+  );
+  const { intel, running } = await served(context, 'tsc', typescript.files, { env });
+  await intel('find_references', { symbol });
+  const [{ pid }] = running();
+  await expect.poll(() => [isRunning(pid), running()], { timeout: 15_000 }).toEqual([false, []]);
+  expect(await intel('find_references', { symbol })).toMatchObject({ resolved_by: 'tsc' });
+});

@@ -9,7 +9,7 @@ export async function newErrors(context: ToolContext, steps: Write[]): Promise<o
   try {
     const running = runningServers(root);
     if (running.length === 0) return undefined;
-    return await (await import('../intel/edit-errors')).editErrors(context, running, steps);
+    return await (await import('./edit-errors')).editErrors(context, running, steps);
   } catch (error) {
     // The edit has been made, so its answer must not be an error.
     return { new_errors_note: `The language server could not check this edit: ${messageOf(error)}` };
