@@ -11,7 +11,10 @@ import { folderOf, type Store, WHOLE } from './store';
 /** A smaller checkout is read as fast without. */
 const MIN_FILES = 5000;
 const STATUS = ['status', '--porcelain', '-z', '--no-renames'];
-const CACHING = ['-c', 'core.untrackedCache=true', '-c', 'status.showUntrackedFiles=all'];
+/** Preloading would look at every file after all. */
+const CACHING = ['core.untrackedCache=true', 'status.showUntrackedFiles=all', 'core.preloadIndex=false'].flatMap(
+  (setting) => ['-c', setting],
+);
 const NEW_FILE = '\0?? ';
 
 const cacheOf = (store: Store): string => join(folderOf(store), 'folder-cache');

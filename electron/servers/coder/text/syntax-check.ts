@@ -27,7 +27,7 @@ async function sourceVerdict(path: string, text: string): Promise<Verdict | unde
   if (!objections) return undefined;
   if (objections.length === 0) return { errors: grammar.moreErrors?.(text) ?? [], doubts: [] };
   if (grammar.confirmedBy !== 'bash') return verdictOn(path, text, objections);
-  const { shellProblems } = await import('../toolchains/shell-syntax');
+  const { shellProblems } = await import('./shell-syntax');
   const errors = await shellProblems(text).catch(() => undefined);
   return { errors: errors ?? [], doubts: errors?.length === 0 ? [] : objections };
 }

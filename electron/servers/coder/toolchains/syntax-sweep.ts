@@ -11,10 +11,10 @@ import { existingLocation } from '../common/locations';
 import { fileNamer } from '../secrets/file-names';
 import { withoutQuotes } from '../secrets/file-secrets';
 import { isTemplate } from '../text/data-syntax';
+import { shellProblems } from '../text/shell-syntax';
 import { MAX_PARSED_LENGTH, newSyntaxErrors } from '../text/syntax-check';
 import type { Diagnostic } from './diagnostics';
 import { filesUnder } from './list-files';
-import { shellProblems } from './shell-syntax';
 
 /** The checks that run nothing of the project's, and the files that each one parses. */
 export const SWEEPS = new Map([
