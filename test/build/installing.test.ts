@@ -37,16 +37,23 @@ test('npm is told not to compile SQLite 13', () => {
   expect(packages['node_modules/better-sqlite3-napi'].gypfile).toBe(false);
 });
 
+const GRAMMARS = [
+  '@tree-sitter-grammars/tree-sitter-kotlin',
+  '@tree-sitter-grammars/tree-sitter-lua',
+  'tree-sitter-c',
+  'tree-sitter-scala',
+];
+
 test('no other package has an install script, or a binding.gyp that npm takes for one', () => {
   const runsScript = (entry: any, path: string) =>
     entry.hasInstallScript || (entry.gypfile !== false && existsSync(join(projectRoot, path, 'binding.gyp')));
   // Read the script of a new one before adding it: npm 10 runs them all, whatever `allowScripts` says.
   expect(pathsWhere((entry, path) => runsScript(entry, path) && !entry.os?.includes('darwin'))).toEqual(
-    ['better-sqlite3', 'electron-winstaller', 'keytar', 'tree-sitter-c'].map((name) => `node_modules/${name}`),
+    ['better-sqlite3', 'electron-winstaller', 'keytar', ...GRAMMARS].sort().map((name) => `node_modules/${name}`),
   );
 });
 
-test.each(['keytar', 'tree-sitter-c', 'fs-native-extensions'])('%s brings a binary for every system', (name) => {
+test.each(['keytar', 'fs-native-extensions', ...GRAMMARS])('%s brings a binary for every system', (name) => {
   const folder = join(projectRoot, 'node_modules', name, 'prebuilds');
   expect(SYSTEMS.filter((system) => !existsSync(join(folder, system)))).toEqual([]);
 });

@@ -120,8 +120,8 @@ describe.each([
     jsonFiles(fc.record({ hooks: hookLists, mcpServers: servers })),
     [
       [partOf('cursor'), ENTRY],
-      [hookPart('gemini-cli', gemini, 'config', 'SessionStart'), handler('session-start')],
-      [hookPart('gemini-cli', gemini, 'config', 'AfterAgent'), handler('stop')],
+      [hookPart('gemini-cli', gemini, 'config', { name: 'SessionStart' }), handler('session-start')],
+      [hookPart('gemini-cli', gemini, 'config', { name: 'AfterAgent' }), handler('stop')],
     ],
   ],
 ] as any)('%s', (_, files: any, wishes: any) => {

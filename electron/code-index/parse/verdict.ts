@@ -14,8 +14,14 @@ export async function verdictOn(path: string, text: string, objections: SyntaxPr
   if (!confirmedBy || objections.length === 0) return { errors: objections, doubts: [] };
   if (confirmedBy === 'bash') return { errors: [], doubts: objections };
   if (confirmedBy === 'babel') {
-    const errors = (await import('./babel')).scriptErrors(path, codeOf?.(text) ?? text);
-    return { errors, doubts: errors.length > 0 ? objections : [] };
+    const { scriptErrors } = await import('./babel');
+    try {
+      const errors = scriptErrors(path, codeOf?.(text) ?? text);
+      return { errors, doubts: errors.length > 0 ? objections : [] };
+    } catch {
+      // It recurses, and so gives up on code that is nested thousands deep.
+      return { errors: [], doubts: objections };
+    }
   }
   const fault = unpaired(text.replace(/\r(?!\n)/g, '\n'), confirmedBy);
   return { errors: fault ? [fault] : [], doubts: objections };

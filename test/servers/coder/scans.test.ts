@@ -89,18 +89,17 @@ test('odd file names and contents come through', async () => {
     links: ['link'],
   });
 
+  // Apart, since the buffer that a long line has grown would show ripgrep the zero byte before the match.
+  write({ late: `pin\n${'.\n'.repeat(100_000)}\0` });
+  expect(pathsOf(await invoke('search_text', { query: 'pin' }))).toEqual(['late']);
   write({
+    late: '',
     binary: 'pin\0',
-    late: `pin\n${'.\n'.repeat(100_000)}\0`,
     long: `pin${'y'.repeat(3_000_000)}`,
     wide: Buffer.from('\uFEFFpin é', 'utf16le'),
   });
   const found = await invoke('search_text', { query: 'pin' });
-  expect([pathsOf(found), found.total_matches_seen, found.matches[2].text]).toEqual([
-    ['late', 'long', 'wide'],
-    3,
-    'pin é',
-  ]);
+  expect([pathsOf(found), found.total_matches_seen, found.matches[1].text]).toEqual([['long', 'wide'], 2, 'pin é']);
   expect(found.matches[1].text.length).toBeLessThan(600);
 });
 
