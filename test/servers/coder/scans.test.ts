@@ -100,7 +100,7 @@ test('odd file names and contents come through', async () => {
   });
   const found = await invoke('search_text', { query: 'pin' });
   expect([pathsOf(found), found.total_matches_seen, found.matches[1].text]).toEqual([['long', 'wide'], 2, 'pin é']);
-  expect(found.matches[1].text.length).toBeLessThan(600);
+  expect(found.matches[0].text.length).toBeLessThan(600);
 });
 
 test('search_text gives context, and explains a bad query', async () => {
