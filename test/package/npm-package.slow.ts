@@ -71,12 +71,17 @@ test('a global install straight from git, which npm cannot build, says what to d
   );
 });
 
-test.for([
+const CASES = [
   ['tarball', 20],
   ['tarball', 26],
   ['git URL', 20],
   ['git URL', 24],
-] as const)('installed from a %s on Node %i, all four commands work', async ([source, major], context) => {
+] as const;
+
+// An install from git builds the whole project again, for which `.ci/run` has no time.
+const CHOSEN = CASES.filter(([source]) => source === 'tarball' || !process.env.DECKHAND_TEST_TARBALLS_ONLY);
+
+test.for(CHOSEN)('installed from a %s on Node %i, all four commands work', async ([source, major], context) => {
   const node = needNode(context, major);
   const box = sandbox();
   const { bin, modules } = INSTALLS[source](node, join(box.folder, 'npm prefix'));
